@@ -1,0 +1,1 @@
+"""Stage 4: the probability that each cell is wrong."""

@@ -1,0 +1,1 @@
+"""From probabilities to findings that a person can act on."""

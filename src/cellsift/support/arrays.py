@@ -1,0 +1,20 @@
+"""Names for the array types that pass between stages."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Hashes = NDArray[np.uint64]
+Mask = NDArray[np.bool_]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def logit(probabilities: Floats) -> Floats:
+    inside = np.clip(probabilities, 1e-5, 1 - 1e-5)
+    return np.log(inside / (1 - inside))

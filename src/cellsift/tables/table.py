@@ -1,0 +1,32 @@
+"""A table as every stage sees it: text, and where the text came from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from cellsift.support.arrays import Ints
+
+
+@dataclass(frozen=True)
+class OddRow:
+    """A row with too many or too few fields. It stays among the data rows."""
+
+    row: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: pl.DataFrame
+    """Every column is text under a distinct name; an empty cell is "", never null."""
+    source_rows: Ints
+    """For each data row, the row number that a spreadsheet shows."""
+    name: str = "table"
+    """What messages and reports call it. It never holds a password."""
+    notes: tuple[str, ...] = ()
+    """How it was read, in short phrases: the separator, the header row, the sheet."""
+    odd_rows: tuple[OddRow, ...] = ()
+    origin: Any = None
+    """What the writers need to give back a repaired copy in the same form."""
