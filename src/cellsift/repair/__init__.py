@@ -1,0 +1,1 @@
+"""Suggests the right value for a wrong cell."""
