@@ -1,6 +1,7 @@
 """A table as every stage sees it: text, and where the text came from."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -30,3 +31,7 @@ class Table:
     odd_rows: tuple[OddRow, ...] = ()
     origin: Any = None
     """What the writers need to give back a repaired copy in the same form."""
+    path: Path | None = None
+    """The file it was read from; None for frames, standard input and databases."""
+    sheet: str | None = None
+    """The sheet that was read, for a workbook."""

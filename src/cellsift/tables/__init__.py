@@ -1,0 +1,1 @@
+"""Reading tables as text, and writing repaired copies of them."""
