@@ -1,0 +1,122 @@
+"""The options that commands share. One left out is None, so a saved value can stand."""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from cellsift.method import METHODS
+
+if TYPE_CHECKING:
+    from cellsift.detector import Detector
+
+_READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
+_DETECTOR_OPTIONS = ("method", "seed", "threshold", "ignore", "accept", "smell_model")
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t"}
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """Add the reading and detection options. They are stored under their keywords' names.
+
+    `--table` is stored as `args.table`, so call the positional argument something else.
+    """
+    reading = parser.add_argument_group("reading")
+    reading.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    reading.add_argument(
+        "--separator",
+        type=lambda text: _SEPARATOR_NAMES.get(text, text),
+        metavar="CHAR",
+        help="between fields, such as ';' or tab (default: detected)",
+    )
+    reading.add_argument(
+        "--header-row",
+        type=whole_number,
+        metavar="N",
+        help="the row that holds the column names; 0 for none (default: detected)",
+    )
+    reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    reading.add_argument("--table", metavar="NAME", help="the table to read from a database URL")
+    reading.add_argument("--query", metavar="SQL", help="a query to read from a database URL")
+
+    detection = parser.add_argument_group("detection")
+    detection.add_argument("--method", choices=list(METHODS), help="(default: default)")
+    detection.add_argument("--seed", type=whole_number, metavar="N", help="(default: 0)")
+    detection.add_argument(
+        "--threshold",
+        type=fraction,
+        metavar="P",
+        help="flag a cell from this probability up (default: 0.5)",
+    )
+    detection.add_argument(
+        "--ignore",
+        action="append",
+        metavar="NAME",
+        help="leave out a column, or a kind of error or smell; repeat for more",
+    )
+    detection.add_argument(
+        "--accept",
+        action=_AcceptValue,
+        metavar="COLUMN=VALUE",
+        help="a value that is right in that column; repeat for more",
+    )
+
+
+def add_labels_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels-file", metavar="FILE", help="where labels live (default: TABLE.labels.jsonl)"
+    )
+
+
+def reader_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `read_table`, `Detector.fit` and `Detector.detect`."""
+    return _given(args, _READER_OPTIONS)
+
+
+def detector_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `Detector` that the command line gave."""
+    return _given(args, _DETECTOR_OPTIONS)
+
+
+def detector_from(args: argparse.Namespace) -> "Detector":
+    """A detector that is not fitted yet."""
+    from cellsift.detector import Detector
+
+    return Detector(**detector_options(args))
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number, 0 or more")
+    return int(text)
+
+
+def fraction(text: str) -> float:
+    """A number from 0 to 1, which may be written as a percentage."""
+    problem = argparse.ArgumentTypeError(f"'{text}' is not a number from 0 to 1, such as 0.01")
+    try:
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise problem from None
+    if not 0 <= number <= 1:
+        raise problem
+    return number
+
+
+def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+class _AcceptValue(argparse.Action):
+    """Gathers each COLUMN=VALUE into a dict of lists."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        column, equals, value = values.partition("=")
+        if not equals:
+            raise argparse.ArgumentError(self, f"'{values}' is not COLUMN=VALUE, as in city=Ely")
+        accepted = getattr(namespace, self.dest) or {}
+        accepted.setdefault(column, []).append(value)
+        setattr(namespace, self.dest, accepted)
