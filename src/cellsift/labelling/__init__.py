@@ -1,0 +1,1 @@
+"""Labelling by a person: one session, shown as a local page or in the terminal."""

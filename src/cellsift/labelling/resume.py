@@ -1,0 +1,158 @@
+"""Bring a detector in line with a labels file."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from cellsift.findings.findings import ERROR_KINDS
+from cellsift.labelling.wording import counted, listed
+from cellsift.storage.label_entries import Choice, ChoiceEntry, RowEntry, RowKey
+from cellsift.storage.labels_file import LabelsFile, Saved
+from cellsift.storage.row_keys import find_rows
+
+if TYPE_CHECKING:
+    from cellsift.detector import Detector
+
+
+def apply_saved(detector: "Detector", labels_file: LabelsFile) -> list[str]:
+    """Give a fitted detector the saved labels and choices, and return notes for the user."""
+    follower = Follower(detector, labels_file)
+    follower.catch_up()
+    return follower.summary() + follower.warnings()
+
+
+class Follower:
+    """Keeps a detector in step with a labels file, whoever writes to it."""
+
+    def __init__(self, detector: "Detector", labels_file: LabelsFile) -> None:
+        self.rows: dict[int, RowEntry] = {}
+        """The labels and skips in force, oldest first."""
+        self.choices: list[Choice] = []
+        """The saved choices in force. They add to those that the detector came with."""
+        self._detector = detector
+        self._file = labels_file
+        self._own_ignore = tuple(detector.ignore)
+        self._own_accept = dict(detector.accept or {})
+        self._saved = Saved()
+        self._places: dict[RowKey, int | None] = {}
+        self._lost_labels: list[RowEntry] = []
+        self._lost_choices: list[Choice] = []
+
+    def catch_up(self) -> bool:
+        """Apply what has changed in the file, and say whether anything had."""
+        saved = self._file.read()
+        changed = saved.entries != self._saved.entries
+        if changed:
+            self._follow_rows(entry for entry in saved.entries if isinstance(entry, RowEntry))
+            self._follow_choices(entry for entry in saved.entries if isinstance(entry, ChoiceEntry))
+        self._saved = saved
+        return changed
+
+    def can_apply(self, choice: Choice) -> bool:
+        if choice.name in self._detector.table.cells.columns:
+            return True
+        from cellsift.smells import SMELL_KINDS
+
+        return choice.value is None and choice.name in (*ERROR_KINDS, *SMELL_KINDS)
+
+    def summary(self) -> list[str]:
+        accepted = sum(choice.value is not None for choice in self.choices)
+        counts = {
+            "labelled row": sum(entry.label is not None for entry in self.rows.values()),
+            "accepted value": accepted,
+        }
+        parts = [counted(count, noun) for noun, count in counts.items() if count]
+        ignored = [repr(choice.name) for choice in self.choices if choice.value is None]
+        if ignored:
+            parts.append(f"the choice to ignore {listed(ignored)}")
+        return [f"Using {listed(parts)} from {self._file.path}."] if parts else []
+
+    def warnings(self) -> list[str]:
+        """What the file holds that is not applied."""
+        path, notes = self._file.path, []
+        if self._lost_labels:
+            notes.append(
+                f"Not applied, but kept in {path}: {counted(len(self._lost_labels), 'label')} "
+                f"{self._why_lost()}."
+            )
+        if self._lost_choices:
+            names = sorted({repr(choice.name) for choice in self._lost_choices})
+            notes.append(
+                f"Not applied, but kept in {path}: choices about {listed(names)}, "
+                "which the table does not have."
+            )
+        if self._saved.torn:
+            notes.append(
+                f"The last line of {path} was cut short, as by a crash while saving, "
+                "and is left out. Every line before it is used."
+            )
+        return notes
+
+    def _why_lost(self) -> str:
+        named = {column for entry in self._lost_labels for column, _ in entry.key.cells}
+        missing = sorted(named - set(self._detector.table.cells.columns))
+        rows = [str(row) for row in sorted({entry.source_row for entry in self._lost_labels})]
+        several = len(self._lost_labels) > 1
+        reason = (
+            f"whose {'rows have' if several else 'row has'} changed or gone "
+            f"({'rows' if len(rows) > 1 else 'row'} {listed(rows)} when labelled)"
+        )
+        if missing:
+            reason += f"; the table has no column {listed([repr(name) for name in missing])}"
+        return reason
+
+    def _follow_rows(self, entries: Iterable[RowEntry]) -> None:
+        latest: dict[RowKey, RowEntry] = {}
+        for entry in entries:
+            # Order matters: a row labelled before and after a column was added has two keys.
+            latest.pop(entry.key, None)
+            latest[entry.key] = entry
+        new_keys = latest.keys() - self._places.keys()
+        found = find_rows(self._detector.table.cells, new_keys)
+        self._places |= {key: found.get(key) for key in new_keys}
+
+        rows: dict[int, RowEntry] = {}
+        self._lost_labels = []
+        for key, entry in latest.items():
+            if (row := self._places[key]) is not None:
+                rows.pop(row, None)
+                if entry.label is not None or entry.skipped:
+                    rows[row] = entry
+            elif entry.label is not None:
+                self._lost_labels.append(entry)
+
+        for row in self.rows.keys() - rows.keys():
+            self._detector.unlabel(row)
+        for row, entry in rows.items():
+            if entry != self.rows.get(row):
+                self._apply(row, entry)
+        self.rows = rows
+
+    def _apply(self, row: int, entry: RowEntry) -> None:
+        detector, label = self._detector, entry.label
+        detector.unlabel(row)
+        if label is None:
+            detector.skip(row)
+        elif len(label.wrong | label.right) == detector.table.cells.width:
+            detector.label(row, sorted(label.wrong), dict(label.corrections))
+        else:
+            for column in sorted(label.wrong | label.right):
+                wrong = column in label.wrong
+                detector.label_cell(row, column, wrong, label.corrections.get(column))
+
+    def _follow_choices(self, entries: Iterable[ChoiceEntry]) -> None:
+        latest = {entry.choice: entry.active for entry in entries}
+        active = [choice for choice, is_active in latest.items() if is_active]
+        choices = [choice for choice in active if self.can_apply(choice)]
+        self._lost_choices = [choice for choice in active if not self.can_apply(choice)]
+        if choices == self.choices:
+            return
+        ignore = list(self._own_ignore)
+        accept = {column: list(values) for column, values in self._own_accept.items()}
+        for choice in choices:
+            if choice.value is None:
+                ignore.append(choice.name)
+            else:
+                accept.setdefault(choice.name, []).append(choice.value)
+        self._detector.ignore = tuple(dict.fromkeys(ignore))
+        self._detector.accept = accept
+        self.choices = choices
