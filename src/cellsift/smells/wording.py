@@ -1,0 +1,38 @@
+"""Phrases that the reasons share."""
+
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 60
+_LONGEST_LIST = 6
+
+
+def shorten(value: str) -> str:
+    return value if len(value) <= _LONGEST_QUOTE else f"{value[: _LONGEST_QUOTE - 1]}…"
+
+
+def quote(value: str) -> str:
+    return "'" + shorten(value).replace("\n", "\\n").replace("\t", "\\t") + "'"
+
+
+def listing(phrases: Iterable[str]) -> str:
+    """
+    >>> listing(["a", "b", "c"])
+    'a, b and c'
+    """
+    items = list(phrases)
+    if len(items) > _LONGEST_LIST:
+        items[_LONGEST_LIST - 1 :] = [f"{len(items) - _LONGEST_LIST + 1:,} more"]
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def quoted(values: Iterable[str]) -> str:
+    return listing(map(quote, values))
+
+
+def counted(count: int, noun: str, singular: str = "", plural: str = "") -> str:
+    """
+    >>> counted(1, "cell", "holds", "hold"), counted(1200, "cell")
+    ('1 cell holds', '1,200 cells')
+    """
+    return (f"1 {noun} {singular}" if count == 1 else f"{count:,} {noun}s {plural}").rstrip()
