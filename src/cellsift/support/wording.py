@@ -1,0 +1,22 @@
+"""Small phrases for messages."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def percent(share: float) -> str:
+    """Two significant digits or more, so that a small share never reads as zero."""
+    hundredths = 100 * share
+    if 0 < hundredths < 0.001:
+        return "under 0.001%"
+    return f"{hundredths:.2g}%" if hundredths < 1 else f"{round(hundredths, 1):g}%"
