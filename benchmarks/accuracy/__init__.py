@@ -1,0 +1,1 @@
+"""Accuracy measures: `python -m benchmarks.accuracy --help` lists them."""

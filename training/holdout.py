@@ -1,0 +1,46 @@
+"""Keeps some corpus tables out of training, so that they can validate it."""
+
+import zlib
+from pathlib import Path
+
+import polars as pl
+
+HELD_OUT_SHARE = 0.2
+# A larger family would fill the held-out side with one kind of table.
+LARGEST_HELD_OUT_FAMILY = 4
+SHARED_HEADERS = 0.35
+
+
+def split(folder: str | Path) -> tuple[list[Path], list[Path]]:
+    """The folder's Parquet tables as (training, held out), with each family on one side."""
+    paths = sorted(Path(folder).glob("*.parquet"))
+    if not paths:
+        raise FileNotFoundError(f"{folder} holds no .parquet tables; give the corpus folder.")
+    held_out = {path for family in families(paths) if _is_held_out(family) for path in family}
+    return [path for path in paths if path not in held_out], sorted(held_out)
+
+
+def families(paths: list[Path]) -> list[set[Path]]:
+    """Tables linked, directly or through others, by their name's first word or their headers."""
+    headers = {path: {name.lower() for name in pl.read_parquet_schema(path)} for path in paths}
+
+    def related(one: Path, other: Path) -> bool:
+        shared = len(headers[one] & headers[other]) / len(headers[one] | headers[other])
+        return shared >= SHARED_HEADERS or _first_word(one) == _first_word(other)
+
+    found: list[set[Path]] = []
+    for path in paths:
+        joined = [family for family in found if any(related(path, other) for other in family)]
+        found = [family for family in found if family not in joined]
+        found.append({path}.union(*joined))
+    return found
+
+
+def _first_word(path: Path) -> str:
+    # Five letters, so that covid_19_cases meets covid19stats.
+    return path.stem.lower().split("_")[0][:5]
+
+
+def _is_held_out(family: set[Path]) -> bool:
+    draw = zlib.crc32(min(path.stem for path in family).encode()) / 2**32
+    return len(family) <= LARGEST_HELD_OUT_FAMILY and draw < HELD_OUT_SHARE
