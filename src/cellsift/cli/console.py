@@ -2,12 +2,26 @@
 
 import sys
 
+from cellsift.errors import OutputError
+from cellsift.support.passwords import hide_passwords
 from cellsift.support.terminal import printable
 
 
 def say(*lines: str) -> None:
-    print("\n".join(map(printable, lines)), flush=True)
+    try:
+        print("\n".join(map(printable, lines)), flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write to standard output: {error.strerror}. "
+            "Send it somewhere with enough free space."
+        ) from error
 
 
 def note(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+    print(printable(hide_passwords(line)), file=sys.stderr, flush=True)
+
+
+def complain(problem: object, then: str = "") -> None:
+    note(f"cellsift: {problem}{then}")

@@ -8,16 +8,15 @@ from cellsift.method import METHODS
 if TYPE_CHECKING:
     from cellsift.detector import Detector
 
+SOURCE_HELP = "a file, - for standard input, or a database URL"
+
 _READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
 _DETECTOR_OPTIONS = ("method", "seed", "threshold", "ignore", "accept", "smell_model")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t"}
 
 
-def add_shared_options(parser: argparse.ArgumentParser) -> None:
-    """Add the reading and detection options. They are stored under their keywords' names.
-
-    `--table` is stored as `args.table`, so call the positional argument something else.
-    """
+def add_reader_options(parser: argparse.ArgumentParser) -> Any:
+    """Add the options for reading files, and return their group."""
     reading = parser.add_argument_group("reading")
     reading.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
     reading.add_argument(
@@ -33,6 +32,15 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         help="the row that holds the column names; 0 for none (default: detected)",
     )
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    return reading
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """Add the reading and detection options. They are stored under their keywords' names.
+
+    `--table` is stored as `args.table`, so call the positional argument something else.
+    """
+    reading = add_reader_options(parser)
     reading.add_argument("--table", metavar="NAME", help="the table to read from a database URL")
     reading.add_argument("--query", metavar="SQL", help="a query to read from a database URL")
 
@@ -62,6 +70,22 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
 def add_labels_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--labels-file", metavar="FILE", help="where labels live (default: TABLE.labels.jsonl)"
+    )
+
+
+def add_model_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        metavar="MODEL",
+        help="judge by what 'fit' saved; its threshold, ignored names and accepted values stand",
+    )
+
+
+def add_smell_model_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--smell-model",
+        metavar="DIR",
+        help="find split and multiple values with what 'smells train' saved",
     )
 
 

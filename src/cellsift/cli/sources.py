@@ -1,0 +1,54 @@
+"""The tables that files and folders on the command line stand for."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cellsift.cli.console import note
+from cellsift.errors import TableError
+from cellsift.support.wording import listed
+
+
+def is_folder(name: str) -> bool:
+    # Unlike `Path.is_dir`, this does not raise for a long URL or a folder that cannot be entered.
+    return os.path.isdir(name)  # noqa: PTH112
+
+
+def tables_among(names: Sequence[str]) -> list[str]:
+    """Folders give their table files. Labels files, which a shell's `*` brings along, are left out."""
+    from cellsift.storage.labels_file import SUFFIX
+
+    sources: list[str] = []
+    for name in names:
+        sources += _tables_in(Path(name), SUFFIX) if is_folder(name) else [name]
+    tables = list(dict.fromkeys(source for source in sources if not source.endswith(SUFFIX)))
+    if not tables:
+        raise TableError(
+            f"There is no table in {listed(names)}. Name a CSV, Excel, Parquet or JSON Lines file, "
+            "or a folder that holds some."
+        )
+    return tables
+
+
+def _tables_in(folder: Path, labels_suffix: str) -> list[str]:
+    from cellsift.tables.reading import is_table_file
+
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise TableError(
+            f"Cannot list {folder}: {error.strerror}. Check its permissions."
+        ) from error
+    # Hidden files, and the lock files that Excel keeps beside an open workbook.
+    entries = [entry for entry in entries if not entry.name.startswith((".", "~$"))]
+    tables, others = [], []
+    for entry in entries:
+        if entry.is_dir():
+            others.append(f"{entry.name}/")
+        elif is_table_file(entry):
+            tables.append(str(entry))
+        elif not entry.name.endswith(labels_suffix):
+            others.append(entry.name)
+    if others:
+        note(f"Left out of {folder}, as subfolders or not tables: {listed(others)}.")
+    return tables

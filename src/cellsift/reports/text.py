@@ -1,0 +1,92 @@
+"""The summary that the command prints."""
+
+import textwrap
+
+from cellsift.findings.findings import Findings
+from cellsift.reports import summary
+from cellsift.support.terminal import aligned, clip
+from cellsift.support.wording import counted, listed, percent
+
+MOST_COLUMNS = 15
+MOST_SMELLS = 6
+_NAME_WIDTH = 28
+_VALUE_WIDTH = 32
+_SENTENCE_WIDTH = 400
+
+
+def summary_lines(findings: Findings, top: int, width: int) -> list[str]:
+    """Sentences are wrapped to `width`."""
+    return [
+        summary.description(findings.table),
+        f"{summary.headline(findings)}; {summary.settings_of(findings)}.",
+        *_column_lines(findings),
+        *_finding_lines(findings, top, width),
+        *_smell_lines(findings, width),
+    ]
+
+
+def one_line(findings: Findings) -> str:
+    smells = f", {counted(findings.smells.height, 'smell')}" if findings.smells.height else ""
+    sheet = f" (sheet '{findings.table.sheet}')" if findings.table.sheet else ""
+    size = summary.size_of(findings.table)
+    return f"{size}{sheet}; {summary.headline(findings).lower()}{smells}"
+
+
+def quoted(value: str) -> str:
+    return f"'{clip(value, _VALUE_WIDTH)}'" if value else "(empty)"
+
+
+def _column_lines(findings: Findings) -> list[str]:
+    columns = summary.by_column(findings)
+    if not columns:
+        return []
+    rows = [["Column", "Flagged", "Of rows", "Kinds"]]
+    rows += [
+        [clip(column.name, _NAME_WIDTH), f"{column.flagged:,}", percent(column.share), column.kinds]
+        for column in columns[:MOST_COLUMNS]
+    ]
+    lines = ["", *aligned(rows, right=(1, 2))]
+    if rest := columns[MOST_COLUMNS:]:
+        flagged = counted(sum(column.flagged for column in rest), "cell")
+        lines.append(f"and {flagged} in {counted(len(rest), 'more column')}")
+    return lines
+
+
+def _finding_lines(findings: Findings, top: int, width: int) -> list[str]:
+    shown = summary.top_findings(findings, top)
+    if shown.is_empty():
+        return []
+    lines = ["", f"Top findings ({shown.height:,} of {findings.errors.height:,})"]
+    for error in shown.iter_rows(named=True):
+        place = f"row {error['source_row']}"
+        if error["column"] is not None:
+            place += f", {clip(error['column'], _NAME_WIDTH)}"
+        mend = "" if error["suggestion"] is None else f" -> {quoted(error['suggestion'])}"
+        verdict = f"{error['kind']}, {error['probability']:.2f}"
+        lines.append(f"  {place}: {quoted(error['value'])}{mend}  ({verdict})")
+        lines += _indented(error["reason"], width)
+    return lines
+
+
+def _smell_lines(findings: Findings, width: int) -> list[str]:
+    smells = findings.smells
+    if smells.is_empty():
+        return []
+    part = f"{MOST_SMELLS} of {smells.height:,}; " if smells.height > MOST_SMELLS else ""
+    lines = ["", f"Smells ({part}advice on design, not wrong cells)"]
+    for smell in smells.head(MOST_SMELLS).iter_rows(named=True):
+        columns = [clip(name, _NAME_WIDTH) for name in smell["columns"]]
+        lines.append(f"  {smell['kind']}: {listed(columns) if columns else 'the whole table'}")
+        lines += _indented(smell["reason"], width) + _indented(smell["advice"], width)
+    return lines
+
+
+def _indented(sentence: str, width: int) -> list[str]:
+    margin = " " * 6
+    return textwrap.wrap(
+        clip(sentence, _SENTENCE_WIDTH),
+        width,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_on_hyphens=False,
+    )
