@@ -1,0 +1,219 @@
+"""Read one sheet of a workbook (.xlsx, .xls, .ods) as the text that its cells show."""
+
+import datetime
+import io
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+import polars as pl
+import python_calamine as calamine
+
+from cellsift.errors import TableError
+from cellsift.tables import excel_archive, limits
+from cellsift.tables.content import Content
+from cellsift.tables.headers import (
+    SAMPLED_ROWS,
+    Row,
+    choose_header,
+    empty_rows,
+    header_note,
+    named_cells,
+    skipped_note,
+)
+from cellsift.tables.table import Table
+from cellsift.tables.text import number_text, text_series, value_text
+
+# Calamine reports some damage by a Rust panic, whose class has no importable name.
+_PANIC = "PanicException"
+_DAMAGE = (
+    calamine.CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    EOFError,
+    LookupError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    RuntimeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    place: int
+    """0 for column A."""
+    kind: type
+    """What most of its cells hold."""
+    model_row: int
+    """A row whose cell is of that kind, and so has a format that suits it."""
+
+
+@dataclass(frozen=True)
+class ExcelOrigin:
+    content: Content
+    part: str | None
+    """The sheet's member in the archive; None for formats that cannot be changed in a copy."""
+    columns: dict[str, SheetColumn]
+
+
+def read_excel(
+    content: Content, data: bytes, sheet: str | int | None, header_row: int | None
+) -> Table:
+    try:
+        workbook = _Workbook(data, content.name)
+        chosen = workbook.choose(sheet)
+        values = chosen.values.to_python(skip_empty_area=False, preserve_errors=True)
+    except calamine.PasswordError:
+        raise TableError(
+            f"{content.name} is protected by a password. Save a copy without one, and read that."
+        ) from None
+    except BaseException as error:
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != _PANIC:
+            raise
+        raise TableError(
+            f"{content.name} is damaged, or is not a workbook ({error}). "
+            "Open it in a spreadsheet and save it again as .xlsx."
+        ) from None
+
+    where = f"{content.name}, sheet {chosen.values.name!r}"
+    header = choose_header(_first_rows(values, header_row, where), header_row, where)
+    first = header.number if header else 0
+    headers = header.fields if header else [""] * len(values[0])
+    columns = list(zip(*values[first:], strict=True)) or [()] * len(headers)
+    grid = pl.DataFrame({str(place): _column_text(cells) for place, cells in enumerate(columns)})
+    row, size = limits.longest_cell(grid)
+    limits.check_cell_size(where, first + row + 1, size)
+    kept = np.delete(np.arange(grid.height), empty_rows(grid))
+    cells, places = named_cells(grid[kept], headers)
+    rows = kept + first + 1
+    described = {name: _describe(columns[place], place, first) for name, place in places.items()}
+    notes = (workbook.sheet_note(chosen), header_note(header), *skipped_note(rows), *chosen.notes)
+    origin = ExcelOrigin(content, chosen.part, described)
+    return Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    values: calamine.CalamineSheet
+    part: str | None
+    notes: tuple[str, ...]
+
+
+class _Workbook:
+    def __init__(self, data: bytes, name: str) -> None:
+        self._name = name
+        self._archive = excel_archive.open_archive(data, name) if data[:2] == b"PK" else None
+        self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self._sheets = [
+            sheet
+            for sheet in self._book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+        self._names = [sheet.name for sheet in self._sheets]
+
+    def choose(self, wanted: str | int | None) -> _Sheet:
+        """The sheet asked for, or else the first in view that holds more than notes."""
+        if wanted is not None:
+            return self._load(self._resolve(wanted))
+        fallback = None
+        visible = calamine.SheetVisibleEnum.Visible
+        for entry in [entry for entry in self._sheets if entry.visible == visible] or self._sheets:
+            sheet = self._load(entry.name)
+            if sheet.values.height > 1 and sheet.values.width > 1:
+                return sheet
+            if fallback is None or sheet.values.height > fallback.values.height:
+                fallback = sheet
+        if fallback is None:
+            raise TableError(
+                f"{self._name} has no sheet of cells. Check that it is the right file."
+            )
+        return fallback
+
+    def sheet_note(self, sheet: _Sheet) -> str:
+        others = [repr(name) for name in self._names if name != sheet.values.name]
+        shown = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
+        return f"sheet {sheet.values.name!r}" + (f" (--sheet can pick {shown})" if others else "")
+
+    def _resolve(self, wanted: str | int) -> str:
+        by_position = {str(position): name for position, name in enumerate(self._names, 1)}
+        by_name = {name.strip().casefold(): name for name in self._names}
+        if wanted in self._names:
+            return str(wanted)
+        if name := (by_name | by_position).get(str(wanted).strip().casefold()):
+            return name
+        raise TableError(
+            f"{self._name} has no sheet {wanted!r}. Give --sheet a position from 1, or one of: "
+            f"{', '.join(map(repr, self._names))}."
+        )
+
+    def _load(self, name: str) -> _Sheet:
+        where, part = f"{self._name}, sheet {name!r},", None
+        notes: tuple[str, ...] = ()
+        if self._archive and excel_archive.WORKBOOK_PART in self._archive.namelist():
+            part = excel_archive.sheet_part(self._archive, name)
+            xml = self._archive.read(part)
+            excel_archive.check_extent(xml, where)
+            if excel_archive.has_uncalculated_formulas(xml):
+                notes = ("formulas with no saved result read as empty (save it in Excel first)",)
+        values = self._book.get_sheet_by_name(name, load_merged_cells=False)
+        if part is None and values.end:
+            rows, columns = values.end
+            limits.check_shape(where, rows + 1, columns + 1, stored_bytes=0)
+        return _Sheet(values, part, notes)
+
+
+def _first_rows(values: list[list[Any]], header_row: int | None, where: str) -> list[Row]:
+    skipped = max((header_row or 0) - 1, 0)
+    rows = (
+        Row(number, [cell_text(value) for value in row])
+        for number, row in enumerate(values[skipped:], skipped + 1)
+    )
+    sample = list(islice((row for row in rows if row.filled), SAMPLED_ROWS))
+    if not sample and not header_row:
+        raise TableError(f"{where} is empty. Check the export, or pick another with --sheet.")
+    return sample
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        # Arithmetic leaves noise past the 15 digits that a spreadsheet shows: 0.1 + 0.2 is 0.3.
+        text = number_text(value)
+        if len(text) > 15 and len(shown := number_text(float(f"{value:.15g}"))) < len(text) - 4:
+            return shown
+        return text
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, calamine.CellError):
+        return value.value
+    return value_text(value)
+
+
+def _column_text(values: Sequence[Any]) -> pl.Series:
+    kinds = Counter(map(type, values))
+    texts = [value if type(value) is str else cell_text(value) for value in values]
+    if kinds[datetime.datetime] > kinds[datetime.date] > 0:
+        # Among moments, one that arrives as a bare date is midnight.
+        texts = [
+            f"{text} 00:00:00" if type(value) is datetime.date else text
+            for value, text in zip(values, texts, strict=True)
+        ]
+    return text_series(texts)
+
+
+def _describe(values: Sequence[Any], place: int, rows_above: int) -> SheetColumn:
+    step = max(len(values) // 1000, 1)
+    sample = [(row, values[row]) for row in range(0, len(values), step) if values[row] != ""]
+    kinds = [float if type(value) is int else type(value) for _, value in sample]
+    if not kinds:
+        return SheetColumn(place, str, rows_above + 1)
+    kind = Counter(kinds).most_common(1)[0][0]
+    return SheetColumn(place, kind, rows_above + 1 + sample[kinds.index(kind)][0])

@@ -1,0 +1,143 @@
+"""Which row is the header, what the columns are called, and which rows and columns are void."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cellsift.errors import TableError
+from cellsift.support.arrays import Ints
+
+SAMPLED_ROWS = 100
+_MOST_TITLE_ROWS = 50
+_VALUE = re.compile(r"\s*[-+$€£]?\d[\d\s.,:/TZ%+-]*")
+_YEAR = re.compile(r"\s*(19|20)\d\d\s*")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One of the first rows of a sheet or file. `number` is what a spreadsheet shows."""
+
+    number: int
+    fields: Sequence[str]
+
+    @property
+    def filled(self) -> list[int]:
+        return [place for place, field in enumerate(self.fields) if field.strip()]
+
+
+def choose_header(rows: Sequence[Row], header_row: int | None, name: str) -> Row | None:
+    """The header among `rows`, none of which is empty; None where the user says there is none."""
+    if header_row == 0:
+        return None
+    if header_row is None:
+        return _find_header(rows)
+    for row in rows:
+        if row.number == header_row:
+            return row
+    raise TableError(
+        f"{name} has nothing in row {header_row}. Give --header-row the number that a "
+        "spreadsheet shows for the row of column names, or 0 if there is none."
+    )
+
+
+def _find_header(rows: Sequence[Row]) -> Row:
+    """The first row, unless it and those after it are titles above a fuller row."""
+    first = rows[0]
+    widest = max(len(row.fields) for row in rows)
+    if len(first.filled) == widest and not _stands_apart(first, rows[1:]):
+        return first
+    filled = [row.filled for row in rows]
+    for position, row in enumerate(rows[1:_MOST_TITLE_ROWS], 1):
+        in_use = set().union(*filled[position : position + 10])
+        if 2 * len(filled[position]) > len(in_use) and all(
+            _is_title(above, row, apart=row.number - above.number > position - place)
+            for place, above in enumerate(rows[:position])
+        ):
+            return row
+    return first
+
+
+def _stands_apart(row: Row, below: Sequence[Row]) -> bool:
+    return bool(below) and all(len(other.fields) != len(row.fields) for other in below)
+
+
+def _is_title(above: Row, header: Row, *, apart: bool) -> bool:
+    """`apart` tells that an empty row lies between the two."""
+    held, named = len(above.filled), len(header.filled)
+    if named < 2:
+        return False
+    if not _looks_like_names(header):
+        # A header of dates or numbers is believed only under plain one-cell titles.
+        has_text = any(not _VALUE.fullmatch(header.fields[place]) for place in header.filled)
+        plain = held == 1 and above.filled[0] <= header.filled[0]
+        return has_text and plain and (apart or named > 2)
+    other_width = len(above.fields) not in (len(header.fields), len(header.fields) - 1)
+    if above.fields[0].startswith("# ") and len(above.fields) != len(header.fields):
+        return True
+    if apart:
+        return held < named or other_width
+    if named == 2:
+        return len(above.fields) == 1
+    return 2 * held <= named or (held < named and not _looks_like_names(above))
+
+
+def _looks_like_names(row: Row) -> bool:
+    return not any(_VALUE.fullmatch(field) and not _YEAR.fullmatch(field) for field in row.fields)
+
+
+def header_note(header: Row | None) -> str:
+    if header is None:
+        return "no header row"
+    names = [field.strip()[:20] for field in header.fields if field.strip()]
+    shown = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
+    return f"header in row {header.number} ({shown})"
+
+
+def distinct_names(headers: Sequence[str]) -> list[str]:
+    """Headers as they are, but `column_3` for a missing one and `city_2` for a repeat."""
+    if len(headers) > 1 and all(header != header.strip() for header in headers[1:] if header):
+        headers = [header.strip() for header in headers]
+    taken, names = set(headers), []
+    copies: dict[str, int] = {}
+    for place, header in enumerate(headers, 1):
+        stem = name = header if header.strip() else f"column_{place}"
+        if stem in copies or stem != header:
+            while name in taken:
+                copies[stem] = copies.get(stem, 1) + 1
+                name = f"{stem}_{copies[stem]}"
+        copies.setdefault(stem, 1)
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def named_cells(grid: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.DataFrame, dict[str, int]]:
+    """Name the grid's columns, less those with no name and no text; also each one's place."""
+    places = {
+        name: place
+        for place, name in enumerate(distinct_names(headers))
+        if headers[place].strip() or (grid.to_series(place) != "").any()
+    }
+    columns = grid.get_columns()
+    return pl.DataFrame([columns[place].alias(name) for name, place in places.items()]), places
+
+
+def empty_rows(grid: pl.DataFrame) -> Ints:
+    """Positions of the rows with no text in any cell."""
+    rows: Ints | None = None
+    for column in grid.iter_columns():
+        empty = ((column if rows is None else column.gather(rows)) == "").to_numpy()
+        rows = np.flatnonzero(empty) if rows is None else rows[empty]
+        if not rows.size:
+            break
+    return np.arange(0) if rows is None else rows
+
+
+def skipped_note(source_rows: Ints) -> tuple[str, ...]:
+    skipped = (
+        int(source_rows[-1] - source_rows[0]) + 1 - len(source_rows) if source_rows.size else 0
+    )
+    return (f"{skipped:,} empty {'row' if skipped == 1 else 'rows'} skipped",) if skipped else ()
