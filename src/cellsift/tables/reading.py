@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from cellsift.errors import TableError, UsageError
+from cellsift.support.passwords import hide_passwords
 from cellsift.tables.content import Content, Data
 from cellsift.tables.csv_reading import read_csv
 from cellsift.tables.formats import Format, format_of
 from cellsift.tables.frame_reading import read_frame, read_parquet
 from cellsift.tables.json_reading import read_json
 from cellsift.tables.table import Table
-from cellsift.tables.urls import Url, hide_passwords
+from cellsift.tables.urls import Url
 
 STANDARD_INPUT = "-"
 _SQLITE = b"SQLite format 3\0"

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
+from cellsift.support.passwords import hide_passwords
+
 _SCHEME = re.compile(r"(?:jdbc:)?([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
 _OPTIONS = re.compile(r"\?(?=[a-z_]+=)")
 _PASSWORD_SETTING = re.compile(r"(?:password|pwd)\s*=\s*('[^']*'|[^&]+)", re.IGNORECASE)
@@ -49,8 +51,3 @@ class Url:
         for form in sorted(filter(None, forms), key=len, reverse=True):
             message = message.replace(form, "***")
         return message
-
-
-def hide_passwords(text: str) -> str:
-    """For text that was meant as a connection string but is not a URL."""
-    return re.sub(r":[^\s\\:]*@", ":***@", _PASSWORD_SETTING.sub("password=***", text))

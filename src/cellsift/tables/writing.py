@@ -1,0 +1,252 @@
+"""The one way out: a table with changes made, as a frame or as a copy of its file.
+
+`changes` is a frame with at least `row`, `column` and `new`.
+"""
+
+import codecs
+import gzip
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from cellsift.errors import OutputError, UsageError
+from cellsift.support.atomic import atomic_path, check_writable
+from cellsift.support.overwriting import refuse_overwriting
+from cellsift.tables.csv_reading import CsvOrigin
+from cellsift.tables.csv_writing import patched_csv, whole_csv
+from cellsift.tables.formats import Format, extension, format_of
+from cellsift.tables.frame_reading import FrameOrigin, is_instance, pandas_column
+from cellsift.tables.frame_writing import changed_frame, reshaped_frame
+from cellsift.tables.json_reading import JsonOrigin
+from cellsift.tables.json_writing import patched_json, whole_json
+from cellsift.tables.table import Table
+
+_SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
+_PATCHABLE_WORKBOOKS = (".xlsx", ".xlsm")
+
+
+def changed_cells(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
+    """The table's text with the changes made."""
+    cells = table.cells.clone()
+    for (name,), part in _checked(table, changes).group_by("column"):
+        column = cells.get_column(name).clone().scatter(part["row"], part["new"])
+        cells.replace_column(cells.get_column_index(name), column)
+    return cells
+
+
+def with_changes(table: Table, changes: pl.DataFrame) -> Any:
+    """The caller's kind of frame with the changes made; text where the table was not a frame."""
+    cells, origin = changed_cells(table, changes), table.origin
+    if isinstance(origin, FrameOrigin) and not origin.from_file:
+        return changed_frame(origin, cells, _checked(table, changes))
+    return cells
+
+
+def like_source(cells: pl.DataFrame, table: Table) -> Any:
+    """Text reshaped from `table`, as the kind of frame that `with_changes` gives."""
+    if isinstance(table.origin, FrameOrigin) and not table.origin.from_file:
+        return reshaped_frame(table.origin, table.cells, cells)
+    return cells
+
+
+def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
+    """Fail now, rather than after the work, if a copy of `table` cannot be written to `path`."""
+    target = Path(path)
+    if table is not None:
+        refuse_overwriting(target, [table.path, *_other_inputs(table)])
+    check_writable(target)
+    kind, suffix = format_of(target.name), extension(target.name)
+    if kind is Format.EXCEL and suffix != ".xlsx" and not _patches_workbook(table, target):
+        raise OutputError(
+            f"Cannot write {target}: of workbooks, cellsift writes .xlsx. Name the output .xlsx "
+            "for the table's values alone; to keep other sheets and formats, first save the "
+            "input as .xlsx in a spreadsheet."
+        )
+    packed_binary = kind in (Format.EXCEL, Format.PARQUET) and _is_packed(target)
+    if packed_binary or (kind is None and not _has_source_extension(table, target)):
+        raise OutputError(
+            f"Cannot write {target}: its extension is not a table's. End it in .csv, .tsv, "
+            ".xlsx, .jsonl, .json or .parquet."
+        )
+    return target
+
+
+def write_copy(table: Table, changes: pl.DataFrame, path: str | os.PathLike[str]) -> pl.DataFrame:
+    """Write the table with the changes made, in the format that `path` names.
+
+    In the source's own format, nothing else differs. Returns the changes that were made: a
+    workbook's formulas are never replaced.
+    """
+    target, origin = check_output(table, path), table.origin
+    changes, kind = _checked(table, changes), _output_format(table, target)
+    with atomic_path(target) as draft:
+        if _patches_workbook(table, target):
+            from cellsift.tables.excel_patching import patch_workbook
+
+            return patch_workbook(table, changes, draft)
+        if isinstance(origin, CsvOrigin) and kind is Format.CSV and _keeps_separator(table, target):
+            _write_text(patched_csv(origin, changes), origin.codec, draft, target)
+        elif isinstance(origin, JsonOrigin) and kind is Format.JSON and _keeps_json(table, target):
+            _write_text(patched_json(origin, changes), origin.codec, draft, target)
+        elif isinstance(origin, FrameOrigin) and kind is Format.PARQUET:
+            typed = changed_frame(origin, changed_cells(table, changes), changes)
+            _write_parquet(typed, table.cells.columns, draft)
+        else:
+            _write_whole(changed_cells(table, changes), table, draft, target)
+    return changes
+
+
+def write_cells(
+    cells: pl.DataFrame, path: str | os.PathLike[str], like: Table | None = None
+) -> None:
+    """Write a frame of text as a new table, with the separator, encoding and types of `like`."""
+    target = check_output(like, path)
+    with atomic_path(target) as draft:
+        _write_whole(cells.fill_null(""), like, draft, target)
+
+
+def _checked(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
+    """One change for each cell, the last given."""
+    changes = changes.cast({"row": pl.Int64, "column": pl.String, "new": pl.String})
+    known = pl.col("column").is_in(table.cells.columns)
+    inside = known & pl.col("row").is_between(0, table.cells.height - 1)
+    for row, column in (
+        changes.filter(~inside.fill_null(False)).select("row", "column").head(1).rows()
+    ):
+        raise UsageError(
+            f"{table.name} has no cell at row {row} of column {column!r}. Rows count from 0, "
+            "and columns go by their names."
+        )
+    changes = changes.with_columns(pl.col("new").fill_null(""))
+    return changes.unique(["row", "column"], keep="last", maintain_order=True)
+
+
+def _other_inputs(table: Table) -> list[Path | int]:
+    if isinstance(table.origin, Path):
+        return [table.origin]
+    # Standard input may be a file that the shell redirected.
+    return [0] if table.path is None and hasattr(table.origin, "content") else []
+
+
+def _is_packed(target: Path) -> bool:
+    return target.suffix.lower() == ".gz"
+
+
+def _has_source_extension(table: Table | None, target: Path) -> bool:
+    return (
+        table is not None
+        and table.path is not None
+        and extension(table.path.name) == extension(target.name)
+    )
+
+
+def _output_format(table: Table | None, target: Path) -> Format:
+    """An extension that says nothing, such as .dat, stands for the format of the source."""
+    origin = table and table.origin
+    return format_of(target.name) or (Format.JSON if isinstance(origin, JsonOrigin) else Format.CSV)
+
+
+def _patches_workbook(table: Table | None, target: Path) -> bool:
+    if table is None or getattr(table.origin, "part", None) is None:
+        return False
+    # Excel refuses a workbook whose extension and macros disagree.
+    macros = table.path is not None and extension(table.path.name) == _PATCHABLE_WORKBOOKS[1]
+    return extension(target.name) == _PATCHABLE_WORKBOOKS[macros]
+
+
+def _keeps_json(table: Table, target: Path) -> bool:
+    as_array = extension(target.name) == ".json"
+    return _has_source_extension(table, target) or table.origin.is_array == as_array
+
+
+def _keeps_separator(table: Table, target: Path) -> bool:
+    return _separator_for(table, target) == table.origin.layout.dialect.separator.decode()
+
+
+def _separator_for(table: Table | None, target: Path) -> str:
+    """The source's separator, unless a change of extension asks for another."""
+    named = _SEPARATORS.get(extension(target.name))
+    if table is None or not isinstance(table.origin, CsvOrigin):
+        return named or ","
+    own = table.origin.layout.dialect.separator.decode()
+    if _has_source_extension(table, target):
+        return own
+    to_commas = extension(target.name) == ".csv" and extension(table.name) in _SEPARATORS
+    return named or ("," if to_commas else own)
+
+
+def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: Path) -> None:
+    origin = like and like.origin
+    match _output_format(like, target):
+        case Format.EXCEL:
+            from cellsift.tables.excel_writing import whole_workbook
+
+            draft.write_bytes(whole_workbook(cells, like.sheet if like else None))
+        case Format.PARQUET:
+            typed = cells
+            if like and isinstance(origin, FrameOrigin):
+                typed = reshaped_frame(origin, like.cells, cells)
+            _write_parquet(typed, cells.columns, draft)
+        case Format.JSON:
+            as_array = extension(target.name) == ".json"
+            _write_text(whole_json(cells, _unquoted(like), as_array), "utf-8", draft, target)
+        case Format.CSV if isinstance(origin, CsvOrigin):
+            layout, mark = origin.layout, codecs.BOM_UTF8 * origin.has_mark
+            separator, line_end = _separator_for(like, target), layout.line_end.decode()
+            text = whole_csv(cells, separator, line_end, layout.header is not None)
+            _write_text(chain([mark], text), origin.codec, draft, target)
+        case Format.CSV:
+            text = whole_csv(cells, _separator_for(like, target), "\n", has_header=True)
+            _write_text(text, "utf-8", draft, target)
+
+
+def _unquoted(table: Table | None) -> list[str]:
+    """The columns that were not text in the source."""
+    origin = table and table.origin
+    if isinstance(origin, JsonOrigin):
+        return [name for name, key in origin.keys.items() if key in origin.unquoted]
+    if table and isinstance(origin, FrameOrigin):
+        typed = _as_polars(origin.frame[:0], table.cells.columns)
+        return [name for name, kind in typed.schema.items() if kind != pl.String]
+    columns = getattr(origin, "columns", {})
+    return [name for name, column in columns.items() if column.kind is float]
+
+
+def _as_polars(frame: Any, names: list[str]) -> pl.DataFrame:
+    if is_instance(frame, "pandas", "DataFrame"):
+        columns = [pandas_column(frame.iloc[:, place]) for place in range(len(names))]
+        return pl.DataFrame(dict(zip(names, columns, strict=True)))
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame.lazy().collect()
+    return pl.DataFrame(frame.rename_columns(names))
+
+
+def _write_parquet(frame: Any, names: list[str], draft: Path) -> None:
+    try:
+        with draft.open("wb") as file:
+            _as_polars(frame, names).write_parquet(file)
+    except pl.exceptions.PolarsError as error:
+        # Polars wraps a full disk in an error of its own.
+        raise OSError(str(error).partition("\n")[0]) from error
+
+
+def _write_text(pieces: Iterable[bytes], codec: str, draft: Path, target: Path) -> None:
+    """Write UTF-8 pieces in `codec`."""
+    if codec != "utf-8":
+        pieces = codecs.iterencode(codecs.iterdecode(pieces, "utf-8"), codec)
+    try:
+        with (
+            draft.open("wb") as file,
+            gzip.GzipFile("", "wb", 6, file) if _is_packed(target) else nullcontext(file) as output,
+        ):
+            output.writelines(pieces)
+    except UnicodeEncodeError as error:
+        raise OutputError(
+            f"Cannot write {target}: the input's encoding, {codec}, has no "
+            f"{error.object[error.start]!r}. Save the input as UTF-8, or write .xlsx."
+        ) from None
