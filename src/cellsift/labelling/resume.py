@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cellsift.findings.findings import ERROR_KINDS
-from cellsift.labelling.wording import counted, listed
+from cellsift.labels import RowLabel
 from cellsift.storage.label_entries import Choice, ChoiceEntry, RowEntry, RowKey
 from cellsift.storage.labels_file import LabelsFile, Saved
 from cellsift.storage.row_keys import find_rows
+from cellsift.support.wording import counted, listed
 
 if TYPE_CHECKING:
     from cellsift.detector import Detector
@@ -128,16 +129,16 @@ class Follower:
         self.rows = rows
 
     def _apply(self, row: int, entry: RowEntry) -> None:
-        detector, label = self._detector, entry.label
+        detector, label = self._detector, entry.label or RowLabel()
         detector.unlabel(row)
-        if label is None:
-            detector.skip(row)
-        elif len(label.wrong | label.right) == detector.table.cells.width:
+        if len(label.wrong | label.right) == detector.table.cells.width:
             detector.label(row, sorted(label.wrong), dict(label.corrections))
         else:
             for column in sorted(label.wrong | label.right):
                 wrong = column in label.wrong
                 detector.label_cell(row, column, wrong, label.corrections.get(column))
+        if entry.skipped:
+            detector.skip(row)
 
     def _follow_choices(self, entries: Iterable[ChoiceEntry]) -> None:
         latest = {entry.choice: entry.active for entry in entries}

@@ -61,6 +61,8 @@ def to_record(entry: Entry) -> dict[str, Any]:
             "corrections": dict(entry.label.corrections),
             "right": sorted(entry.label.right),
         }
+        if entry.skipped:
+            record["skipped"] = True
     return record | {"cells": dict(sorted(entry.key.cells)), "copy": entry.key.copy}
 
 
@@ -68,26 +70,29 @@ def from_record(record: object) -> Entry:
     """The inverse of `to_record`. A ValueError says what is amiss."""
     if not isinstance(record, dict):
         raise ValueError("it is not a JSON object")
-    action = _field(record, "action", str)
+    action = checked_field(record, "action", str)
     if action == "ignore":
-        return ChoiceEntry(Choice(_field(record, "name", str)), _field(record, "active", bool))
+        return ChoiceEntry(
+            Choice(checked_field(record, "name", str)), checked_field(record, "active", bool)
+        )
     if action == "accept":
-        choice = Choice(_field(record, "column", str), _field(record, "value", str))
-        return ChoiceEntry(choice, _field(record, "active", bool))
+        choice = Choice(checked_field(record, "column", str), checked_field(record, "value", str))
+        return ChoiceEntry(choice, checked_field(record, "active", bool))
     if action not in ("label", "skip", "clear"):
         raise ValueError(f"the action {action!r} is unknown")
-    cells, copy = _field(record, "cells", dict), _field(record, "copy", int)
+    cells, copy = checked_field(record, "cells", dict), checked_field(record, "copy", int)
     if not cells or copy < 0:
         raise ValueError("it names no row")
     label = _label(record, set(cells)) if action == "label" else None
     key = RowKey(frozenset(cells.items()), copy)
-    return RowEntry(key, _field(record, "source_row", int), label, skipped=action == "skip")
+    skipped = action == "skip" or record.get("skipped") is True
+    return RowEntry(key, checked_field(record, "source_row", int), label, skipped)
 
 
 def _label(record: dict[str, Any], columns: set[str]) -> RowLabel:
-    wrong = frozenset(_field(record, "wrong", list))
-    right = frozenset(_field(record, "right", list))
-    corrections = _field(record, "corrections", dict)
+    wrong = frozenset(checked_field(record, "wrong", list))
+    right = frozenset(checked_field(record, "right", list))
+    corrections = checked_field(record, "corrections", dict)
     if not wrong | right <= columns:
         raise ValueError("it judges a column that is not among its cells")
     if wrong & right or not corrections.keys() <= wrong:
@@ -95,7 +100,8 @@ def _label(record: dict[str, Any], columns: set[str]) -> RowLabel:
     return RowLabel(wrong, right, corrections)
 
 
-def _field(record: dict[str, Any], name: str, kind: type) -> Any:
+def checked_field(record: dict[str, Any], name: str, kind: type) -> Any:
+    """A field of a JSON object. A list or a dict may hold only text."""
     value: Any = record.get(name)
     if type(value) is not kind:
         raise ValueError(f"'{name}' is missing or of the wrong type")

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cellsift.errors import OutputError, SavedFileError
+from cellsift.errors import OutputError, SavedFileError, UsageError
 from cellsift.storage.label_entries import Entry, from_record, to_record
 from cellsift.support.atomic import atomic_path
 
@@ -79,7 +79,13 @@ class LabelsFile:
 
     def append(self, entry: Entry) -> None:
         """Add an entry. It is on disk when this returns."""
-        line = _line(to_record(entry))
+        try:
+            line = _line(to_record(entry))
+        except UnicodeEncodeError as error:
+            raise UsageError(
+                "That text holds bytes that are not valid Unicode, so it was not saved. "
+                "Type it again; a terminal must be set to UTF-8."
+            ) from error
         with self.locked():
             sound = self.read().sound
             if not sound.removeprefix(codecs.BOM_UTF8).strip():

@@ -1,0 +1,1 @@
+"""The labelling page: a Flask application on this machine's loopback address."""
