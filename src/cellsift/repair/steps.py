@@ -1,0 +1,164 @@
+"""Small text transformations, from which programs are built.
+
+A step gives None where it does not apply. Its `doubt` is the odds that a step seen to work
+once is a coincidence, so simple and harmless steps have little.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+
+class Step(Protocol):
+    @property
+    def doubt(self) -> float: ...
+
+    def __call__(self, text: str) -> str | None: ...
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def _capitalize_words(text: str) -> str:
+    """Unlike `str.title`, this leaves "men's" and "3rd" in lower case."""
+    return re.sub(r"(?<![\w'’])\w", lambda first: first[0].upper(), text.lower())
+
+
+def _dropping(pattern: str) -> Callable[[str], str | None]:
+    compiled = re.compile(pattern)
+    return lambda text: compiled.sub("", text) or None
+
+
+@dataclass(frozen=True, eq=False)
+class Plain:
+    """A step with nothing to learn."""
+
+    function: Callable[[str], str | None]
+    doubt: float
+
+    def __call__(self, text: str) -> str | None:
+        return self.function(text)
+
+
+CASES = (
+    Plain(str.lower, 0.05),
+    Plain(str.upper, 0.05),
+    Plain(_capitalize_words, 0.05),
+    Plain(str.capitalize, 0.25),
+)
+CLEANUPS = (
+    Plain(squeeze, 0.02),
+    Plain(_without_accents, 0.1),
+    Plain(_dropping(r"\s"), 0.15),
+    Plain(_dropping(r"^[\W_]+|[\W_]+$"), 0.2),
+    Plain(_dropping(r"\s*[(\[][^()\[\]]*[)\]]"), 0.08),
+    Plain(_dropping(r"\s*<[^<>]+>"), 0.08),
+    Plain(_dropping(r"[\W_]"), 0.2),
+    Plain(_dropping(r"\D"), 0.3),
+    Plain(_dropping(r"[^\W\d_]"), 0.5),
+    Plain(_dropping(r"\d"), 0.5),
+)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Keeps the text on one side of the first or last separator."""
+
+    separator: str
+    at_last: bool
+    keep_left: bool
+
+    @property
+    def doubt(self) -> float:
+        # Dropping one part is likelier than keeping only one.
+        return 0.12 if self.at_last == self.keep_left else 0.3
+
+    def __call__(self, text: str) -> str | None:
+        split = text.rpartition if self.at_last else text.partition
+        left, found, right = split(self.separator)
+        return ((left if self.keep_left else right).strip() or None) if found else None
+
+
+@dataclass(frozen=True)
+class Affixes:
+    """Swaps one prefix and suffix for another; any of them may be empty."""
+
+    old_prefix: str
+    old_suffix: str
+    new_prefix: str
+    new_suffix: str
+
+    @property
+    def doubt(self) -> float:
+        changed = self.old_prefix + self.old_suffix + self.new_prefix + self.new_suffix
+        return 0.6 if any(c.isdecimal() for c in changed) else 0.06
+
+    def __call__(self, text: str) -> str | None:
+        if not (text.startswith(self.old_prefix) and text.endswith(self.old_suffix)):
+            return None
+        core = text[len(self.old_prefix) : len(text) - len(self.old_suffix)]
+        only_adds = not self.old_prefix and not self.old_suffix
+        added = only_adds and text.startswith(self.new_prefix) and text.endswith(self.new_suffix)
+        return self.new_prefix + core + self.new_suffix if core and not added else None
+
+
+@dataclass(frozen=True)
+class Substitute:
+    """Replaces pieces of text wherever they stand, or only where they are whole words."""
+
+    pairs: tuple[tuple[str, str], ...]
+    whole_words: bool = False
+
+    @property
+    def doubt(self) -> float:
+        if self.whole_words:
+            return 0.1
+        like_typos = sum(old.isalnum() or old.isspace() for old, _ in self.pairs)
+        return 0.1 + like_typos
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        longest_first = sorted((old for old, _ in self.pairs), key=len, reverse=True)
+        pieces = "|".join(map(re.escape, longest_first))
+        return re.compile(rf"(?<!\w)(?:{pieces})(?!\w)" if self.whole_words else pieces)
+
+    def __call__(self, text: str) -> str | None:
+        replacements = dict(self.pairs)
+        return self._pattern.sub(lambda match: replacements[match[0]], text)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Lays a code's letters and digits out anew: "\\0" marks where each one goes."""
+
+    mask: str
+    doubt = 0.07
+
+    @classmethod
+    def of(cls, text: str) -> "Layout":
+        return cls("".join("\0" if c.isalnum() else c for c in text))
+
+    def __call__(self, text: str) -> str | None:
+        characters = [c for c in reversed(text) if c.isalnum()]
+        if len(characters) != self.mask.count("\0"):
+            return None
+        return "".join(characters.pop() if c == "\0" else c for c in self.mask)
+
+
+@dataclass(frozen=True)
+class Pad:
+    """Gives back the leading zeros that a spreadsheet took."""
+
+    width: int
+    doubt = 0.05
+
+    def __call__(self, text: str) -> str | None:
+        return text.zfill(self.width) if text.isdecimal() else None

@@ -1,0 +1,121 @@
+"""Rebuilds a value from its own words and numbers: dates, times, durations and names."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+from cellsift.repair.dates import MONTH_NAMES, full_year, month_number
+from cellsift.repair.shapes import PARTS
+
+
+_MOST_PARTS = 8
+_MOST_TEMPLATES = 100
+
+
+def _month_name(part: str) -> str | None:
+    number = int(part) if part.isdecimal() and len(part) < 3 else month_number(part)
+    return MONTH_NAMES[number - 1] if number and number <= 12 else None
+
+
+def _month_digits(part: str, width: int) -> str | None:
+    number = month_number(part)
+    return str(number).zfill(width) if number else None
+
+
+# Each form of a part, with the doubt that it adds.
+_FORMS: dict[str, tuple[Callable[[str], str | None], float]] = {
+    "padded": (lambda p: p.zfill(2) if p.isdecimal() and len(p) < 3 else None, 0.0),
+    "bare": (lambda p: str(int(p)) if p.isdecimal() and len(p) < 3 else None, 0.004),
+    "same": (lambda p: p if len(p) > 2 or not p.isdecimal() else None, 0.0),
+    "long year": (lambda p: str(full_year(p)) if p.isdecimal() and len(p) == 2 else None, 0.01),
+    "short year": (lambda p: p[2:] if p.isdecimal() and len(p) == 4 else None, 0.01),
+    "padded month": (lambda p: _month_digits(p, 2), 0.0),
+    "bare month": (lambda p: _month_digits(p, 1), 0.004),
+    "month name": (_month_name, 0.01),
+    "short month": (lambda p: (_month_name(p) or "")[:3] or None, 0.01),
+    "upper": (str.upper, 0.02),
+    "lower": (str.lower, 0.02),
+    "capital": (str.capitalize, 0.02),
+    "initial": (lambda p: None if p.isdecimal() else p[0], 0.1),
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    position: int
+    form: str
+
+    def __call__(self, parts: list[str]) -> str | None:
+        return _FORMS[self.form][0](parts[self.position])
+
+
+@dataclass(frozen=True)
+class Minutes:
+    """Hours and minutes as one number."""
+
+    position: int
+
+    def __call__(self, parts: list[str]) -> str | None:
+        numbers = [int(p) for p in parts[self.position :] if p.isdecimal() and len(p) < 4]
+        return str(60 * numbers[0] + numbers[1]) if len(numbers) > 1 else None
+
+
+Piece = str | Part | Minutes
+
+
+def _outline(tokens: list[str]) -> str:
+    """What a value must look like for a template to apply: "9/9/Y" or "a, a"."""
+    return "".join(
+        (("Y" if len(token) == 4 else "9") if token.isdecimal() else "a") if at % 2 else token
+        for at, token in enumerate(tokens)
+    )
+
+
+@dataclass(frozen=True)
+class Template:
+    outline: str
+    pieces: tuple[Piece, ...]
+
+    @property
+    def doubt(self) -> float:
+        parts = [piece for piece in self.pieces if isinstance(piece, Part)]
+        forms = [part.form for part in parts]
+        words = [piece for piece in self.pieces if isinstance(piece, str) and piece.isalnum()]
+        return (
+            0.06
+            + sum(_FORMS[form][1] for form in forms)
+            + 0.1 * ({"padded", "bare"} <= {form.split()[0] for form in forms})
+            + 0.5 * (len(parts) - len({part.position for part in parts}))
+            + sum(0.1 if word.isalpha() or not word.strip("0") else 0.8 for word in words)
+            # A word written out and a word left out: a one-off correction more than a format.
+            + 1.0 * (bool(words) and not set("9Y") & set(self.outline))
+        )
+
+    def __call__(self, text: str) -> str | None:
+        tokens = PARTS.split(text)
+        if _outline(tokens) != self.outline:
+            return None
+        parts = tokens[1::2]
+        written = [piece if isinstance(piece, str) else piece(parts) for piece in self.pieces]
+        return None if None in written else "".join(filter(None, written))
+
+
+def template_steps(old: str, new: str) -> Iterator[Template]:
+    """The templates that turn `old` into `new`, taking most of it from `old`."""
+    tokens, targets = PARTS.split(old), PARTS.split(new)
+    parts = tokens[1::2]
+    if not 1 < len(parts) <= _MOST_PARTS or len(targets) > 2 * _MOST_PARTS + 1:
+        return
+    makers: list[Part | Minutes] = [Part(at, form) for at in range(len(parts)) for form in _FORMS]
+    makers += [Minutes(at) for at, part in enumerate(parts) if part.isdecimal()]
+    ways: dict[str | None, list[Piece]] = {}
+    for maker in makers:
+        recased = isinstance(maker, Part) and maker.form in ("upper", "lower", "capital")
+        if not recased or maker(parts) != parts[maker.position]:
+            ways.setdefault(maker(parts), []).append(maker)
+    made = sum(target in ways for target in targets[1::2])
+    if not made or 2 * made < len(targets[1::2]):
+        return
+    choices = [ways.get(target, [target]) for target in targets if target]
+    for pieces in islice(product(*choices), _MOST_TEMPLATES):
+        yield Template(_outline(tokens), pieces)
