@@ -63,7 +63,8 @@ class _Reading:
         share = sum(len(row.fields) == width for row in [top, *self.body]) / (len(self.body) + 1)
         others = b"".join(_SEPARATORS.values())
         mixed = any(
-            field[:1] != b'"' and field.translate(None, others) != field
+            self.dialect.value(field) == field.removeprefix(b" " * self.dialect.spaced)
+            and field.translate(None, others) != field
             for field in self.records[top.number - 1].fields
         )
         return share - 0.5 * mixed - (width == 1), width
@@ -180,14 +181,15 @@ def _refuse_unnamed_fields(reading: _Reading, data: Data, name: str, trailing: b
     """Stop where most rows have more fields than the line that may be their header."""
     header, width = reading.header, reading.usual_width
     assert header is not None
-    if header.number == 2 and len(reading.records[0].fields) == 1:
+    earlier = reading.records[: header.number - 1]
+    if earlier and all(len(record.fields) == 1 for record in earlier):
         # `name` above `Lee, Ann` may be a title, or the header of one column with commas in it.
+        lines = [record.fields[0].strip() for record in earlier]
         uneven = sum(len(row.fields) != width for row in reading.body) > len(reading.body) / 3
-        loose = any(field[:1] == b" " for field in reading.records[1].fields)
-        first = reading.records[0].fields[0].strip()
-        if not (loose or uneven) or not first or first.startswith((b"#", b"```")):
+        loose = any(field[:1] == b" " for field in reading.records[len(earlier)].fields)
+        if not (loose or uneven) or not lines[-1] or lines[-1].startswith((b"#", b"```")):
             return
-        narrow, wide = 1, 2
+        narrow, wide = next(n for n, line in enumerate(lines, 1) if line), header.number
     elif width > len(header.fields) and not trailing:
         narrow = header.number
         wide = next(row.number for row in reading.body if len(row.fields) == width)

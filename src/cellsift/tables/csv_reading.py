@@ -128,7 +128,11 @@ class _Body:
         self.starts.append(starts)
         self.numbers.append(numbers)
         self.count += len(starts)
-        limits.check_shape(self.name, self.count, len(self.layout.headers), len(self.data))
+        self._check_size()
+
+    def _check_size(self) -> None:
+        rows = max(self.count, len(self.odd))
+        limits.check_shape(self.name, rows, len(self.layout.headers), len(self.data))
 
     def _rewritten(self, record: Record) -> bytes | None:
         """The record with the header's number of fields, or None if it is blank."""
@@ -150,12 +154,13 @@ class _Body:
             if not b"".join(values).strip():
                 return None
             self.odd.append((self.number, text.decode(), _fault(len(values), width)))
+            self._check_size()
+        if len(values) > width:
             # Surplus fields stay in the last cell, so that no text is lost.
             surplus = (separator + b" " * dialect.spaced).join(values[width - 1 :])
-            values = [*values[: width - 1], *[b""] * (width - 1 - len(values)), surplus]
-            plain = False
+            values, plain = [*values[: width - 1], surplus], False
         line = separator.join(values if plain else map(quoted, values))
-        return line + separator * self.layout.trailing + b"\n"
+        return line + separator * (width - len(values) + self.layout.trailing) + b"\n"
 
 
 def _fault(found: int, expected: int) -> str:

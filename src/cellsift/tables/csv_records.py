@@ -17,7 +17,7 @@ _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _QUOTED = rb'"[^"]*+(?:""[^"]*+)*"'
 _WHOLLY_QUOTED = re.compile(_QUOTED)
 _LINE_END = re.compile(rb"\r\n?|\n|")
-_LONE_QUOTE = re.compile(rb' ?"[^"\r\n]*+(?!")')
+_LONE_QUOTE = re.compile(rb' ?"[^"\r\n]*+(?:""[^"\r\n]*+)*(?![^\r\n])')
 
 
 class Record(NamedTuple):

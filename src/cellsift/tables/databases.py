@@ -85,7 +85,7 @@ def _allow_reading(action: int, subject: str | None, *_: Any) -> int:
 
 
 def _read_postgres(url: Url, table: str | None, query: str | None) -> Table:
-    require("pyarrow", "sql", "Reading PostgreSQL")
+    arrow = require("pyarrow", "sql", "Reading PostgreSQL")
     driver = require("adbc_driver_postgresql.dbapi", "sql", "Reading PostgreSQL")
     try:
         connection = driver.connect(_postgres_address(url))
@@ -106,7 +106,7 @@ def _read_postgres(url: Url, table: str | None, query: str | None) -> Table:
             }
             statement, note = _statement(url.shown, tables, table, query)
             headers, columns = _fetch_as_text(cursor, statement, url.shown)
-    except (driver.Error, OSError) as error:
+    except (driver.Error, arrow.ArrowException, OSError) as error:
         raise _failure(url.shown, url.scrub(str(error)), query) from None
     return replace(table_of(headers, columns, url.shown), notes=(note,))
 

@@ -1,7 +1,6 @@
 """Which row is the header, what the columns are called, and which rows and columns are void."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,22 +50,26 @@ def _find_header(rows: Sequence[Row]) -> Row:
     if len(first.filled) == widest and not _stands_apart(first, rows[1:]):
         return first
     filled = [row.filled for row in rows]
-    widths = Counter(len(row.fields) for row in rows)
     for position, row in enumerate(rows[1:_MOST_TITLE_ROWS], 1):
         in_use = set().union(*filled[position : position + 10])
-        width = len(row.fields)
-        if widths[width] + widths[width + 1] < min(2, len(rows) - position):
-            continue  # A header has rows of its own width below it.
-        if 2 * len(filled[position]) > len(in_use) and all(
+        under_titles = 2 * len(filled[position]) > len(in_use) and all(
             _is_title(above, row, apart=row.number - above.number > position - place)
             for place, above in enumerate(rows[:position])
-        ):
+        )
+        if under_titles and _suits_most(row, rows[position + 1 :]):
             return row
     return first
 
 
 def _stands_apart(row: Row, below: Sequence[Row]) -> bool:
     return bool(below) and all(len(other.fields) != len(row.fields) for other in below)
+
+
+def _suits_most(header: Row, below: Sequence[Row]) -> bool:
+    """Whether most rows have as many fields, but for empty ones at the end."""
+    width, named = len(header.fields), header.filled[-1] + 1
+    suited = sum(len(row.fields) >= named and not any(row.fields[width:]) for row in below)
+    return 2 * suited >= len(below)
 
 
 def _is_title(above: Row, header: Row, *, apart: bool) -> bool:

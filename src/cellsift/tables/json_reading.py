@@ -58,7 +58,8 @@ def read_json(content: Content, data: Data, encoding: str | None) -> Table:
     text = str(as_utf8(data, codec, name), "utf-8")
     is_array = text[: skip(_OPENING, text, 0)].rstrip().endswith("[")
     columns = _Columns(name, len(text))
-    starts, lines, odd_rows = [], [], []
+    starts: list[int] = []
+    lines, odd_rows = [], []
     line, previous, line_end = 1, 0, "\n" if "\n" in text else "\r"
     for record, start, end in _records(text, name, is_array):
         if isinstance(record, _Repeating):

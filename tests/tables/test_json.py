@@ -1,0 +1,68 @@
+import pytest
+
+from cellsift.errors import TableError
+from cellsift.tables.reading import read_table
+from cellsift.tables.writing import write_copy
+
+LINES = (
+    '{"id": "007", "price": 1.50, "tags": [1.0, {"a": null}], "ok": true}\r\n'
+    "\r\n"
+    '{"price":12345678901234567890,"id":"\\u00e9","ok":null}\r\n'
+    '{"id": "9", "price": "n/a", "late": 1E-12}'
+)
+
+
+def test_values_keep_their_text(saved):
+    table = read_table(saved("\ufeff" + LINES, "t.jsonl"))
+    assert table.cells.to_dict(as_series=False) == {
+        "id": ["007", "é", "9"],
+        "price": ["1.50", "12345678901234567890", "n/a"],
+        "tags": ['[1.0, {"a": null}]', "", ""],
+        "ok": ["true", "", ""],
+        "late": ["", "", "1E-12"],
+    }
+    assert table.source_rows.tolist() == [1, 3, 4]
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.json", "no extension"])
+def test_an_array_of_objects(saved, name):
+    table = read_table(saved('[\n {"a": 1},\n {\n"a": NaN}\n]\n', name))
+    assert table.cells["a"].to_list() == ["1", "NaN"]
+
+
+def test_a_repeated_key_is_an_odd_row(saved):
+    [odd] = read_table(saved('{"a": 1}\n{"a": 2, "a": 3}\n', "t.jsonl")).odd_rows
+    assert (odd.row, odd.text) == (1, '{"a": 2, "a": 3}')
+
+
+def test_half_a_surrogate_pair_is_shown_as_its_escape(saved):
+    cells = read_table(saved('{"\\ud83d": "\\ud83d"}', "t.jsonl")).cells
+    assert cells.to_dicts() == [{"\\ud83d": "\\ud83d"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"a": 1}\n{"a": \n{"a": 3}\n', "line 2"),
+        ('{"a": 1}\n[1, 2]\n', "line 2.*not an object"),
+        ('[{"a": 1},\n', "one array"),
+        ('{"a": ' + "[" * 100_000, "too deeply"),
+        ("\n", "is empty"),
+        ("{}\n", "no columns"),
+    ],
+    ids=range(6),
+)
+def test_bad_json_names_the_cause(saved, text, message):
+    with pytest.raises(TableError, match=message):
+        read_table(saved(text, "t.jsonl"))
+
+
+def test_a_copy_changes_only_those_values(saved, tmp_path, changes):
+    wanted = changes((0, "ok", ""), (1, "id", "8"), (2, "price", "2.50"), (2, "ok", "false"))
+    write_copy(read_table(saved(LINES, "t.jsonl")), wanted, tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_bytes().decode() == (
+        LINES.replace("true", "null")
+        .replace("\\u00e9", "8")
+        .replace('"n/a"', "2.50")
+        .replace("1E-12", '1E-12, "ok": false')
+    )

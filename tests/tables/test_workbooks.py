@@ -1,0 +1,199 @@
+import datetime as dt
+import re
+import zipfile
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+from cellsift.errors import OutputError, TableError
+from cellsift.tables.reading import read_table
+from cellsift.tables.writing import write_copy
+
+DAY, MOMENT = "dd/mm/yyyy", "yyyy-mm-dd hh:mm"
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def repack(path, parts):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return path
+
+
+@pytest.mark.parametrize("from_1904", [False, True])
+def test_cells_read_as_they_show(workbook, from_1904):
+    shown = [
+        (12, "12"),
+        (12.5, "12.5"),
+        (1.2e-12, "1.2e-12"),
+        (0.00001, "0.00001"),
+        (0.1 + 0.7, "0.8"),
+        (123456789012345, "123456789012345"),
+        ("007", "007"),
+        (" NA ", " NA "),
+        (True, "TRUE"),
+        ((dt.date(2024, 1, 31), DAY), "2024-01-31"),
+        ((dt.datetime(2024, 1, 31, 9, 5), MOMENT), "2024-01-31 09:05:00"),
+        ((dt.time(9, 5), "hh:mm"), "09:05:00"),
+        ((1.5, "[h]:mm"), "36:00:00"),
+    ]
+    rows = [["id", "value"], *[[1, cell] for cell, _ in shown]]
+    table = read_table(workbook(options={"date_1904": from_1904}, Data=rows))
+    assert table.cells["value"].to_list() == [text for _, text in shown]
+
+
+def test_midnight_among_moments_keeps_its_time(workbook):
+    rows = [["at"], *[[(dt.datetime(2024, 1, 2, hour), MOMENT)] for hour in (0, 1, 2)]]
+    assert read_table(workbook(Data=rows)).cells["at"][0] == "2024-01-02 00:00:00"
+
+
+def test_errors_and_formulas_without_results(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["a", "b"], [1, "#N/A"], [2, "#DIV/0!"], [3, "=A4*2"]]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    table = read_table(tmp_path / "book.xlsx")
+    assert table.cells["b"].to_list() == ["#N/A", "#DIV/0!", ""]
+    assert "no saved result" in table.notes[-1]
+
+
+def test_a_title_and_margins_keep_excels_row_numbers(workbook):
+    rows = [[], [None, "Stock"], [], [None, "id", "qty"], [None, 1, 5], [], [None, 2, "six"]]
+    path = workbook(Data=rows)
+    table = read_table(path)
+    assert table.cells.to_dicts() == [{"id": "1", "qty": "5"}, {"id": "2", "qty": "six"}]
+    assert table.source_rows.tolist() == [5, 7]
+    assert read_table(path, header_row=0).source_rows.tolist() == [2, 4, 5, 7]
+    assert read_table(path, header_row=5).cells.columns == ["1", "5"]
+
+
+def test_sheets(workbook):
+    path = workbook(Notes=[["Read me"], ["first"]], Q1=[["a", "b"], [1, 2]], Q2=[["c"], [3]], No=[])
+    table = read_table(path)
+    assert (table.sheet, table.path) == ("Q1", path)
+    assert table.notes[0] == "sheet 'Q1' (--sheet can pick 'Notes', 'Q2', 'No')"
+    assert {read_table(path, sheet=wanted).sheet for wanted in ["Q2", "q2", 3, "3"]} == {"Q2"}
+    with pytest.raises(TableError, match=r"no sheet 'Q3'.*'Notes', 'Q1'"):
+        read_table(path, sheet="Q3")
+    with pytest.raises(TableError, match="is empty"):
+        read_table(path, sheet="No")
+
+
+def test_xls(files, tmp_path, changes):
+    table = read_table(files / "stock.xls")
+    assert table.cells.rows() == [
+        ("007", "12", "2024-01-03"),
+        ("008", "1.2e-12", "2024-01-04"),
+        ("009", "#N/A", "2024-01-05"),
+    ]
+    assert table.source_rows.tolist() == [4, 5, 6]
+    with pytest.raises(OutputError, match=r"Name the output \.xlsx"):
+        write_copy(table, changes(), tmp_path / "out.xls")
+    write_copy(table, changes((2, "qty", "3")), tmp_path / "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx")["Stock"]["B4"].value == 3
+
+
+def test_ods(tmp_path):
+    def row(*cells):
+        text = "<table:table-cell office:value-type={}><text:p>{}</text:p></table:table-cell>"
+        return f"<table:table-row>{''.join(text.format(*cell) for cell in cells)}</table:table-row>"
+
+    rows = [
+        row(('"string"', "qty"), ('"string"', "day")),
+        row(('"float" office:value="12"', 12), ('"date" office:date-value="2024-01-31"', "")),
+        row(
+            ('"string" office:string-value="" calcext:value-type="error"', "#N/A"),
+            ('"time" office:time-value="PT09H05M00S"', "09:05"),
+        ),
+    ]
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": "<office:document-content><office:body><office:spreadsheet>"
+        f'<table:table table:name="Data">{"".join(rows)}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>",
+    }
+    table = read_table(repack(tmp_path / "book.ods", parts))
+    assert table.cells.rows() == [("12", "2024-01-31"), ("#N/A", "09:05:00")]
+
+
+def test_a_damaged_workbook(workbook, saved):
+    with pytest.raises(TableError, match="damaged"):
+        read_table(saved(workbook(Data=[["a"], [1]]).read_bytes()[:900], "cut.xlsx"))
+
+
+@pytest.fixture
+def rich(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "rich.xlsx") as book:
+        book.add_worksheet("Notes").write_formula("A1", "=SUM(Data!B:B)", None, 7)
+        sheet = book.add_worksheet("Data")
+        day, yellow = book.add_format({"num_format": DAY}), book.add_format({"bg_color": "yellow"})
+        sheet.write("A1", "Orders")
+        sheet.write_row("A3", ["name", "qty", "day", "double"])
+        for number, name in enumerate(["Ann", "Bob", "Cy", "Di"], 4):
+            sheet.write_row(f"A{number}", [name, number])
+            sheet.write(f"C{number}", dt.date(2024, 1, number), day)
+            sheet.write_formula(f"D{number}", f"=B{number}*2", None, number * 2)
+        sheet.write("B5", "12 oz", yellow)
+        sheet.write("C5", "1st Feb")
+        sheet.write("B7", dt.date(2024, 1, 2), day)
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Data!$B$4:$B$7"})
+        sheet.insert_chart("F3", chart)
+    return tmp_path / "rich.xlsx"
+
+
+def test_a_copy_keeps_everything_else(rich, tmp_path, changes):
+    wanted = changes(
+        (0, "name", "=1+1 <b>"),
+        (0, "double", "9"),
+        (1, "qty", "12"),
+        (1, "day", "2024-02-01"),
+        (2, "name", ""),
+        (2, "qty", "007"),
+        (3, "qty", "1.2"),
+    )
+    made = write_copy(read_table(rich), wanted, tmp_path / "out.xlsx")
+    assert made.rows() == [change for change in wanted.rows() if change[1] != "double"]
+    before, after = members(rich), members(tmp_path / "out.xlsx")
+    assert [name for name in before if before[name] != after[name]] == ["xl/worksheets/sheet2.xml"]
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Data"]
+    assert (sheet["A4"].value, sheet["A4"].data_type) == ("=1+1 <b>", "s")
+    assert (sheet["A1"].value, sheet["D4"].value) == ("Orders", "=B4*2")
+    assert (sheet["B5"].value, sheet["B5"].fill.fgColor.rgb) == (12, "FFFFFF00")
+    assert (sheet["C5"].value, sheet["C5"].number_format) == (dt.datetime(2024, 2, 1), DAY)
+    assert [sheet[cell].value for cell in ["A6", "B6", "B7"]] == [None, "007", 1.2]
+    assert read_table(tmp_path / "out.xlsx").cells["double"].to_list() == ["8", "10", "12", "14"]
+
+
+def test_filling_cells_that_the_file_leaves_out(workbook, tmp_path, changes):
+    rows = [["a", "b", "c", "d"], [1, 2, (dt.date(2024, 1, 2), DAY), 4], [None, 6]]
+    wanted = changes((1, "d", "8"), (1, "a", "5"), (1, "c", "2024-03-04"))
+    path = workbook(options={"date_1904": True}, Data=rows)
+    write_copy(read_table(path), wanted, tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx").cells.row(1) == ("5", "6", "2024-03-04", "8")
+    xml = members(tmp_path / "out.xlsx")["xl/worksheets/sheet1.xml"]
+    assert re.findall(rb'<c r="(.)3"', xml) == [b"A", b"B", b"C", b"D"]
+
+
+def test_a_sheet_with_prefixes_and_no_references(workbook, tmp_path, changes):
+    parts = members(workbook(Data=[["a", "b"], [1, 2], [3, 4]]))
+    xml = re.sub(rb' r="\w+"', b"", parts["xl/worksheets/sheet1.xml"])
+    xml = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+    path = repack(tmp_path / "odd.xlsx", parts | {"xl/worksheets/sheet1.xml": xml})
+    write_copy(read_table(path), changes((1, "b", "x")), tmp_path / "out.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1:] == [
+        (1, 2),
+        (3, "x"),
+    ]
+
+
+def test_text_too_long_for_a_cell(rich, tmp_path, changes):
+    with pytest.raises(OutputError, match="32,767"):
+        write_copy(read_table(rich), changes((0, "name", "x" * 40_000)), tmp_path / "out.xlsx")
+    assert not (tmp_path / "out.xlsx").exists()
