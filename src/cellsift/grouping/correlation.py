@@ -37,7 +37,8 @@ def related_columns(reference: pl.DataFrame, measure: str, seed: int) -> dict[st
     names = sorted(reference.columns, key=lambda name: (name.casefold(), name))
     count = int(np.clip(np.sqrt(_DISTANCES / len(names)), _MIN_ROWS, _MAX_ROWS))
     rows = np.random.default_rng(seed).permutation(reference.height)[:count]
-    strengths = _MEASURES[measure](_encode(reference[rows][names]), seed)
+    sampled = reference[rows].to_dict()
+    strengths = _MEASURES[measure](_encode([sampled[name] for name in names]), seed)
     np.fill_diagonal(strengths, 0)
     related = {}
     for name, row in zip(names, strengths, strict=True):
@@ -47,12 +48,12 @@ def related_columns(reference: pl.DataFrame, measure: str, seed: int) -> dict[st
     return {name: related[name] for name in reference.columns}
 
 
-def _encode(rows: pl.DataFrame) -> _Sample:
-    texts = pl.concat(rows.get_columns(), rechunk=True)
-    shape = (rows.width, rows.height)
+def _encode(columns: list[pl.Series]) -> _Sample:
+    texts = pl.concat([column.alias("text") for column in columns], rechunk=True)
+    shape = (len(columns), len(columns[0]))
     filled = (texts != "").to_numpy().reshape(shape)
     # Two empty cells are two unknowns, not a repeated value.
-    unknowns = -np.arange(rows.height)
+    unknowns = -np.arange(shape[1])
     codes = _dense_ranks(np.where(filled, texts.rank("dense").to_numpy().reshape(shape), unknowns))
     numbers = texts.cast(pl.Float64, strict=False).to_numpy().reshape(shape)
     parsed = np.isfinite(numbers)

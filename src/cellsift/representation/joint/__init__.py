@@ -1,0 +1,1 @@
+"""JCED's joint representation: two embeddings and numbers, then self-attention (eq. 8-17)."""
