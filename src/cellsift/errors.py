@@ -23,3 +23,7 @@ class OutputError(CellsiftError):
 
 class UnavailableError(CellsiftError):
     """An extra is not installed, or a pretrained model cannot be had."""
+
+
+class CellsiftWarning(UserWarning):
+    """The work was done, but part of the input was left out of it."""

@@ -1,0 +1,99 @@
+"""The default classifier: a prior, then a label-aware model that reads the fit to the labels."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cellsift.classification.cases import Cases, Climate, build_cases
+from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
+from cellsift.classification.doubt import Strata
+from cellsift.classification.lessons import LABEL_AWARE_FEATURES, Lessons
+from cellsift.classification.network import load_network
+from cellsift.classification.prior import PLAINLY_RIGHT, assess
+from cellsift.representation.batch import Batch
+from cellsift.representation.evidence import Peers
+from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
+
+_SAMPLED_CELLS = 200
+_CASES_AT_ONCE = 8192
+_ODD_ROW = 1.5
+"""A row with this many more suspect cells than usual has all its cells looked at again."""
+
+
+class PretrainedClassifier:
+    def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
+        self.reference, self.pool, self._seed = reference, pool, seed
+        self.climate = Climate(assess(reference))
+
+    def cases(self, batch: Batch, rows: Ints) -> Cases:
+        """Every cell of these rows, column by column."""
+        assessment, columns = assess(batch), range(batch.cells.width)
+        return Cases.join([build_cases(assessment, self.climate, at, rows) for at in columns])
+
+    @cached_property
+    def pool_cases(self) -> Cases:
+        return self.cases(self.reference, self.pool)
+
+    @cached_property
+    def strata(self) -> Strata:
+        return Strata(self.pool_cases, len(self.pool), self._seed)
+
+    @cached_property
+    def _samples(self) -> list[Hashes]:
+        rows = np.random.default_rng(self._seed).permutation(len(self.pool))[:_SAMPLED_CELLS]
+        return [self.pool_cases.traits[:, cells] for cells in self.pool_cells(rows)]
+
+    def pool_cells(self, rows: Ints) -> Ints:
+        """Where the cells of these pool rows stand in `pool_cases`, columns by rows."""
+        return np.arange(self.reference.cells.width)[:, None] * len(self.pool) + rows
+
+    def learn(self, examples: Examples) -> "PretrainedJudge":
+        pooled, peers = len(examples.pooled), self.reference.peers
+        if not len(examples.verdicts):
+            none = build_cases(assess(self.reference), self.climate, 0, examples.pooled)
+            lessons = Lessons(none, np.empty(0, np.bool_), none.priors, [], peers)
+            return PretrainedJudge(self, lessons, examples.pooled)
+        pool_cells = self.pool_cells(examples.pooled).ravel()
+        parts = [self.pool_cases.take(pool_cells)]
+        if examples.others:
+            parts.append(self.cases(examples.others, np.arange(examples.others.cells.height)))
+
+        def by_case(by_row: np.ndarray) -> np.ndarray:
+            return np.append(by_row[:pooled].T, by_row[pooled:].T)
+
+        verdicts = by_case(examples.verdicts)
+        # With so few labels, full inverse propensities would let one row outvote the rest.
+        tempered = np.clip(examples.weights, 0.25, 4) ** 0.25
+        weights = by_case(np.broadcast_to(tempered[:, None], examples.verdicts.shape))
+        known = np.flatnonzero(verdicts != UNKNOWN)
+        labelled, wrong = Cases.join(parts).take(known), verdicts[known] == WRONG
+        lessons = Lessons(labelled, wrong, weights[known], self._samples, peers)
+        return PretrainedJudge(self, lessons, pool_cells[known[known < len(pool_cells)]])
+
+
+class PretrainedJudge:
+    def __init__(self, classifier: PretrainedClassifier, lessons: Lessons, settled: Ints) -> None:
+        self.classifier, self.lessons, self._settled = classifier, lessons, settled
+
+    def predict(self, batch: Batch) -> Floats:
+        assessment, climate = assess(batch), self.classifier.climate
+        probabilities = assessment.probabilities.copy()
+        doubtful = assessment.logits > PLAINLY_RIGHT
+        doubtful |= assessment.row_totals > climate.row_total + _ODD_ROW
+        doubtful[[*self.lessons.fits, *self.lessons.votes(batch.peers)]] = True
+        for at, marks in enumerate(doubtful):
+            rows = np.flatnonzero(marks)
+            for start in range(0, len(rows), _CASES_AT_ONCE):
+                some = rows[start : start + _CASES_AT_ONCE]
+                cases = build_cases(assessment, climate, at, some)
+                probabilities[at, some] = self._score(cases, batch.peers)
+        return probabilities.T
+
+    def gains(self) -> Floats:
+        strata = self.classifier.strata
+        chances = self._score(strata.representatives, self.classifier.reference.peers)
+        return strata.gains(chances, self._settled)
+
+    def _score(self, cases: Cases, peers: Peers) -> Floats:
+        network = load_network("label_aware", LABEL_AWARE_FEATURES)
+        return sigmoid(network.run(self.lessons.features(cases, peers))[:, -1])

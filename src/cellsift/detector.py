@@ -1,0 +1,340 @@
+"""The public way in: fit a table, label some rows, detect."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from numbers import Integral
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from cellsift.detection import Detection
+from cellsift.errors import CellsiftWarning, UsageError
+from cellsift.findings.choices import Choices, text_of, texts
+from cellsift.findings.findings import ERROR_KINDS
+from cellsift.findings.layout import Layout
+from cellsift.labels import RowLabel
+from cellsift.method import Method, resolve
+from cellsift.model import Model, Taught
+from cellsift.result import Result
+from cellsift.storage.model_file import SavedModel, read_model, write_model
+from cellsift.support.arrays import Floats
+from cellsift.support.overwriting import refuse_overwriting
+from cellsift.support.progress import report
+from cellsift.support.wording import listed
+from cellsift.tables.reading import read_table
+from cellsift.tables.table import Table
+
+_READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
+
+
+class Detector:
+    """Learns a table, takes labels on its rows, and judges it or a later batch.
+
+    >>> table = pl.DataFrame({"city": ["Denver", "Austin"] * 100 + ["Denvre"]})
+    >>> detector = Detector().fit(table)
+    >>> detector.label(0, errors=[])
+    >>> detector.detect().errors.select("row", "suggestion").rows()
+    [(200, 'Denver')]
+    """
+
+    def __init__(
+        self,
+        method: str | Method = "default",
+        seed: int = 0,
+        *,
+        threshold: float = 0.5,
+        ignore: Iterable[str] = (),
+        accept: Mapping[str, Iterable[Any]] | None = None,
+        smell_model: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**31:
+            raise UsageError(
+                f"seed is a whole number from 0 to {2**31 - 1}, but {seed!r} was given."
+            )
+        self.method, self.seed, self.smell_model = resolve(method), int(seed), smell_model
+        self._choices = Choices.checked(threshold, ignore, accept)
+        self._model: Model | None = None
+        # These are replaced and never changed in place, so `copy.copy` gives a safe snapshot.
+        self._labels: Mapping[int, RowLabel] = {}
+        self._skipped: frozenset[int] = frozenset()
+        self._taught: Taught | None = None
+        self._smells: dict[Any, pl.DataFrame] = {}
+
+    def fit(self, source: Any, /, **reader_options: Any) -> Self:
+        """Learn from a path, a database URL or a frame. Any earlier labels are dropped."""
+        table = _read(source, reader_options)
+        _check_names(self._choices, table.cells.columns)
+        if self.smell_model is not None:
+            from cellsift.smells.bert.model_folder import ModelFolder
+
+            ModelFolder(self.smell_model)  # A bad folder is reported before the work.
+        return self.adopt(Model.fit(table, self.method, self.seed))
+
+    def adopt(self, model: Model) -> Self:
+        """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
+        _check_names(self._choices, model.table.cells.columns)
+        self._model, self._smells = model, {}
+        self._labels, self._skipped, self._taught = {}, frozenset(), None
+        return self
+
+    @property
+    def model(self) -> Model:
+        if self._model is None:
+            raise UsageError("This detector has no table yet. Call fit(table) first.")
+        return self._model
+
+    @property
+    def taught(self) -> Taught:
+        """The model under the present labels."""
+        if self._taught is None:
+            self._taught = Taught(self.model, self._labels)
+        return self._taught
+
+    @property
+    def table(self) -> Table:
+        return self.model.table
+
+    @property
+    def labels(self) -> Mapping[int, RowLabel]:
+        return MappingProxyType(self._labels)
+
+    @property
+    def skipped(self) -> frozenset[int]:
+        return self._skipped
+
+    @property
+    def choices(self) -> Choices:
+        return self._choices
+
+    @property
+    def threshold(self) -> float:
+        return self._choices.threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
+        self._choose(threshold=threshold)
+
+    @property
+    def ignore(self) -> tuple[str, ...]:
+        return self._choices.ignore
+
+    @ignore.setter
+    def ignore(self, ignore: Iterable[str]) -> None:
+        self._choose(ignore=ignore)
+
+    @property
+    def accept(self) -> Mapping[str, tuple[str, ...]]:
+        return MappingProxyType(self._choices.accept)
+
+    @accept.setter
+    def accept(self, accept: Mapping[str, Iterable[Any]] | None) -> None:
+        self._choose(accept=accept)
+
+    def ask(self) -> int | None:
+        """The unlabelled row worth labelling next; None if none is left."""
+        taught = self.taught
+        return self.model.pipeline.choose(taught.verdicts, self._skipped, lambda: taught.judge)
+
+    def label(
+        self, row: int, errors: Iterable[str] = (), corrections: Mapping[str, Any] | None = None
+    ) -> None:
+        """These cells are wrong, with their right values if known; the rest of the row is right."""
+        row = self._row(row)
+        if not isinstance(corrections or {}, Mapping):
+            raise UsageError("corrections takes values by column, as in {'city': 'Denver'}.")
+        mended = {self._column(name): text_of(text) for name, text in (corrections or {}).items()}
+        # A "correction" to the text that is already there says that the cell is right.
+        cells = self.table.cells
+        mended = {
+            name: text for name, text in mended.items() if text != cells.get_column(name)[row]
+        }
+        wrong = frozenset({*map(self._column, texts(errors)), *mended})
+        self._set(row, RowLabel(wrong, frozenset(cells.columns) - wrong, mended))
+
+    def label_cell(self, row: int, column: str, wrong: bool, correction: Any = None) -> None:
+        """Label one cell, and leave the rest of the row as it was."""
+        row, column = self._row(row), self._column(column)
+        old, cell = self._labels.get(row, RowLabel()), {column}
+        mended = {name: text for name, text in old.corrections.items() if name != column}
+        if wrong and correction is not None:
+            mended[column] = text_of(correction)
+        if wrong:
+            self._set(row, RowLabel(old.wrong | cell, old.right - cell, mended))
+        else:
+            self._set(row, RowLabel(old.wrong - cell, old.right | cell, mended))
+
+    def skip(self, row: int) -> None:
+        """Do not ask about this row again."""
+        self._skipped |= {self._row(row)}
+
+    def unlabel(self, row: int) -> None:
+        """Forget the row's label, or that it was skipped."""
+        self._set(self._row(row), None)
+
+    def detect(self, source: Any = None, /, **reader_options: Any) -> Result:
+        """Judge the fitted table or, given one, another table with the same columns."""
+        table = self.table if source is None else _read(source, reader_options)
+        detection = self._own_detection() if source is None else self._new_detection(table)
+        findings = detection.findings(self._find_smells(table), len(self._labels))
+        for note in findings.notes:
+            warnings.warn(note, CellsiftWarning, stacklevel=2)
+        return Result(findings)
+
+    def probabilities(self) -> Floats:
+        """`detect().probabilities` as an array, without the cost of reasons and smells."""
+        return self._own_detection().probabilities()
+
+    def inspect(self, row: int) -> pl.DataFrame:
+        """Every cell of one row: column, value, probability, kind, reason and suggestion."""
+        row = self._row(row)
+        batch, place = self.model.pipeline.locate(row)
+        found = self.taught.own_inspector(self._choices).describe_row(batch, row - place, place)
+        order = pl.Series(self.table.cells.columns).to_frame("column")
+        return order.join(found.drop("row", "confidence"), "column", maintain_order="left")
+
+    def related(self, column: str) -> tuple[str, ...]:
+        """The columns that determine this one, best first."""
+        layout, dependencies = self.model.layout, self.model.pipeline.evidence.dependencies
+        at = layout.positions[self._column(column)]
+        keys = (key for each in dependencies if each.column == at for key in each.keys)
+        return tuple(layout.headers[key] for key in dict.fromkeys(keys))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model. It holds rows of the table: all of a small one, a sample of a large."""
+        refuse_overwriting(path, [self.table.path])
+        write_model(self.saved(), path)
+
+    def saved(self) -> SavedModel:
+        model = self.model
+        kept = np.union1d(model.reference_rows, np.array([*self._labels], np.intp))
+        places = {row: place for place, row in enumerate(kept.tolist())}
+        return SavedModel(
+            _some_rows(model.table, places),
+            np.searchsorted(kept, model.reference_rows),
+            model.layout.headers,
+            model.table_rows,
+            model.unique_shares,
+            model.pipeline.method,
+            model.pipeline.seed,
+            self._choices,
+            {places[row]: label for row, label in self._labels.items()},
+            frozenset(places[row] for row in self._skipped if row in places),
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls.restore(read_model(path))
+
+    @classmethod
+    def restore(cls, saved: SavedModel) -> Self:
+        learned = saved.reference_rows, saved.table_rows, saved.unique_shares
+        model = Model(saved.table, Layout(saved.column_order), *learned, saved.method, saved.seed)
+        detector = cls(saved.method, saved.seed).adopt(model)
+        detector._choices, detector._labels = saved.choices, saved.labels
+        detector._skipped = saved.skipped
+        return detector
+
+    def _own_detection(self) -> Detection:
+        model, pipeline = self.model, self.model.pipeline
+        if not model.is_whole:
+            raise UsageError(
+                f"This model holds only a sample of its table's {model.table_rows:,} rows. "
+                "Give detect() the table to judge."
+            )
+        inspector = self.taught.own_inspector(self._choices)
+        return Detection(pipeline, inspector, model.table, pipeline.table, pipeline.peers)
+
+    def _new_detection(self, table: Table) -> Detection:
+        inspector = self.taught.new_inspector(table.cells.columns, self._choices)
+        inspector = replace(inspector, odd_rows=tuple(odd.row for odd in table.odd_rows))
+        cells = inspector.layout.arrange(table.cells)
+        report("Comparing rows that share a key")
+        return Detection(self.model.pipeline, inspector, table, cells, self.model.new_peers(cells))
+
+    def _find_smells(self, table: Table) -> pl.DataFrame:
+        from cellsift.smells import find_smells
+
+        known = self._smells if table is self.table else {}
+        if (key := (self.ignore, self.smell_model)) not in known:
+            report("Looking for smells")
+            model = None if self.smell_model is None else os.fspath(self.smell_model)
+            known[key] = find_smells(table, model=model, ignore=self.ignore)
+        return known[key]
+
+    def _set(self, row: int, label: RowLabel | None) -> None:
+        self._skipped -= {row}
+        if self._labels.get(row) != label:
+            others = {other: each for other, each in self._labels.items() if other != row}
+            self._labels, self._taught = others | ({row: label} if label else {}), None
+
+    def _choose(self, **changes: Any) -> None:
+        choices = Choices.checked(**(vars(self._choices) | changes))
+        if self._model:
+            _check_names(choices, self.table.cells.columns)
+        self._choices = choices
+
+    def _row(self, row: Any) -> int:
+        height = self.table.cells.height
+        if isinstance(row, bool) or not isinstance(row, Integral) or not 0 <= int(row) < height:
+            raise UsageError(
+                f"There is no row {row!r}. Rows are numbered from 0 to {height - 1:,}."
+            )
+        return int(row)
+
+    def _column(self, name: Any) -> str:
+        if str(name) not in self.model.layout.positions:
+            raise _unknown("column", str(name), self.table.cells.columns)
+        return str(name)
+
+
+def scan(source: Any, /, **options: Any) -> Result:
+    """Find the wrong cells with no labels. Takes the options of `Detector` and of `fit`."""
+    reading = {name: options.pop(name) for name in _READER_OPTIONS if name in options}
+    detecting = ("method", "seed", "threshold", "ignore", "accept", "smell_model")
+    for name in options.keys() - detecting:
+        raise _unknown("option", name, [*detecting, *_READER_OPTIONS])
+    return Detector(**options).fit(source, **reading).detect()
+
+
+def _read(source: Any, options: dict[str, Any]) -> Table:
+    for name in options.keys() - _READER_OPTIONS:
+        raise _unknown("reader option", name, list(_READER_OPTIONS))
+    return read_table(source, **options)
+
+
+def _check_names(choices: Choices, columns: list[str]) -> None:
+    for name in choices.accept.keys() - columns:
+        raise _unknown("column", name, columns)
+    if others := [name for name in choices.ignore if name not in (*columns, *ERROR_KINDS)]:
+        from cellsift.smells import SMELL_KINDS
+
+        for name in set(others) - set(SMELL_KINDS):
+            raise _unknown("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
+
+
+def _unknown(what: str, name: str, known: list[str]) -> UsageError:
+    close = get_close_matches(name, known, n=1) or [
+        each for each in known if each.lower() == name.lower()
+    ]
+    mend = (
+        f"Did you mean {close[0]!r}?"
+        if close
+        else f"Choose from {listed([*map(repr, known)], 30)}."
+    )
+    return UsageError(f"There is no {what} {name!r}. {mend}")
+
+
+def _some_rows(table: Table, places: Mapping[int, int]) -> Table:
+    rows = np.array([*places], np.intp)
+    odd_rows = tuple(
+        replace(odd, row=places[odd.row]) for odd in table.odd_rows if odd.row in places
+    )
+    cells = pl.DataFrame(
+        [series.alias("").gather(rows).alias(series.name) for series in table.cells]
+    )
+    return replace(table, cells=cells, source_rows=table.source_rows[rows], odd_rows=odd_rows)

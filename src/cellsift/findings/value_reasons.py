@@ -1,0 +1,182 @@
+"""Reasons that rest on the value itself, beside the rest of its column."""
+
+from collections.abc import Iterator
+from os.path import commonprefix
+
+import numpy as np
+
+from cellsift.findings.suspects import Reason, Suspects, quote, show_number
+from cellsift.support.arrays import Floats
+from cellsift.support.wording import counted
+
+_RARE = np.log(0.1)
+
+
+def _rare(s: Suspects, shape: str) -> Floats:
+    """From 0 for a look that a tenth of the rows share, to 1 for one in a thousand or a lone one."""
+    rarest = max(np.log(1.5 / s.profile.rows), np.log(0.001))
+    return np.clip((_RARE - s[f"{shape}_rarity"]) / max(_RARE - rarest, 1), 0, 1)
+
+
+def _garbled(s: Suspects) -> Iterator[str]:
+    for text, *_ in s.each():
+        at = next((at for at, each in enumerate(text) if not " " <= each <= "~"), 0)
+        yield (
+            f"{quote(text[max(at - 10, 0) : at + 10])} holds characters that are left when text "
+            "is read in the wrong encoding"
+        )
+
+
+def _empty(s: Suspects) -> Iterator[str]:
+    for _, count in s.each("count"):
+        yield f"the cell is empty, and {s.header} is filled in {s.among(s.profile.rows - count)}"
+
+
+def _placeholder(s: Suspects) -> Iterator[str]:
+    for text, count in s.each("count"):
+        yield f"{quote(text)} looks like a stand-in for a missing value; it is in {s.among(count)}"
+
+
+def _impossible(s: Suspects) -> Iterator[str]:
+    for text, *_ in s.each():
+        yield (
+            f"{quote(text)} is not a date that exists, and {s.header} holds a real date in "
+            f"{s.among(s.profile.rows_with('is_date'))}"
+        )
+
+
+def _negative(s: Suspects) -> Iterator[str]:
+    others = s.profile.rows_with("is_number") - s.profile.rows_with("is_negative")
+    for text, *_ in s.each():
+        yield f"{quote(text)} is negative, and {s.header} is zero or more in {s.among(others)}"
+
+
+def _negative_strength(s: Suspects) -> Floats:
+    is_rare = s.profile.rows_with("is_negative") < 0.08 * s.profile.rows_with("is_number")
+    return 1.3 * s["is_negative"] * is_rare
+
+
+def _near(s: Suspects) -> Iterator[str]:
+    for text, other, distance, count in s.each(
+        "neighbour", "neighbour_distance", "neighbour_count"
+    ):
+        gap = f"is {counted(distance, 'edit')} from" if distance else "differs only in case from"
+        if text.split() == other.split():
+            gap = "differs only in spacing from"
+        # Long texts are shown from just before the place where they part.
+        start = max(len(commonprefix([text, other])) - 15, 0) if len(text) > 40 else 0
+        own, near = (quote("…" * bool(start) + each[start:]) for each in (text, other))
+        yield f"{own} {gap} {near}, which is in {s.among(count)}"
+
+
+def _near_strength(s: Suspects) -> Floats:
+    # Numbers and codes lie near each other by nature, unless one of them is far more common.
+    needed = np.where(s["has_digit"] * s["same_pattern"] > 0, 8, 2.5)
+    is_near = (s["likeness"] >= 0.6) | ((s["nearness"] == 1) & (s["is_number"] == 0))
+    return is_near * np.minimum(s["neighbour_ratio"] / needed, 1) * (0.6 + 0.5 * s["likeness"])
+
+
+def _spaced(s: Suspects) -> Iterator[str]:
+    clean = s.profile.rows - s.profile.rows_with("outer_space")
+    for text, *_ in s.each():
+        yield f"{quote(text)} begins or ends with a space, unlike {s.among(clean)}"
+
+
+def _look(shape: str, noun: str, scale: float) -> Reason:
+    def say(s: Suspects) -> Iterator[str]:
+        example, usual = s.profile.usual(shape)
+        for text, count in s.each(f"{shape}_rows"):
+            yield (
+                f"{quote(text)} has {noun} seen in {s.among(count)}; "
+                f"{usual:,} are like {quote(example)}"
+            )
+
+    def strength(s: Suspects) -> Floats:
+        usual = s.profile.usual(shape)[1]
+        regularity = min(2 * usual / s.profile.rows, 1) ** 0.5
+        return scale * _rare(s, shape) ** 0.5 * regularity * (s[f"{shape}_rows"] < usual / 4)
+
+    return Reason("format", strength, say)
+
+
+def _character(s: Suspects) -> Iterator[str]:
+    for text, point, count in s.each("rarest_character", "character_rows"):
+        what = "a digit" if chr(point).isdigit() else f"'{chr(point)}'"
+        yield f"{quote(text)} holds {what}, which is in {'at most ' * (count > 1)}{s.among(count)}"
+
+
+def _outlier(s: Suspects) -> Iterator[str]:
+    for text, low, high, is_high, dated in s.each("usual_low", "usual_high", "is_high", "is_date"):
+        side = ("below", "above", "before", "after")[int(is_high) + 2 * int(dated)]
+        yield (
+            f"{quote(text)} is far {side} the usual {s.header}: four in five lie between "
+            f"{show_number(low, dated)} and {show_number(high, dated)}"
+        )
+
+
+def _outlier_strength(s: Suspects) -> Floats:
+    far = np.maximum(s["beyond_all"], np.maximum(0.6 * s["beyond_most"], s["log_beyond_all"]))
+    return np.minimum(0.7 * far, 1.15) * (s["beyond_most"] > 0.2)
+
+
+def _odd_part(s: Suspects) -> Iterator[str]:
+    for text, part, low, high in s.each("odd_slot", "slot_low", "slot_high"):
+        yield (
+            f"{quote(text)} has {part:.0f} where four in five values of {s.header} have "
+            + (f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}")
+        )
+
+
+def _near_word(s: Suspects) -> Iterator[str]:
+    for _, word, other, count in s.each("word", "near_word", "near_word_count"):
+        yield f"the word '{word}' is close to '{other}', which {s.header} has {count:,.0f} times"
+
+
+def _unlisted_word(s: Suspects) -> Iterator[str]:
+    for _, word in s.each("word"):
+        yield f"the word '{word}' is rare in {s.header} and is not a known English word or name"
+
+
+def _rare_value(s: Suspects) -> Iterator[str]:
+    example, usual = s.profile.usual("value")
+    for text, count in s.each("count"):
+        yield f"{quote(text)} is in {s.among(count)}, while {quote(example)} is in {usual:,}"
+
+
+def _rare_value_strength(s: Suspects) -> Floats:
+    return (0.05 + 0.5 * _rare(s, "value")) * (s["count"] * 4 < s.profile.usual("value")[1])
+
+
+def _plain(s: Suspects) -> Iterator[str]:
+    for text, count in s.each("count"):
+        yield f"no single sign stands out against {quote(text)}, which is in {s.among(count)}"
+
+
+def _word_strength(s: Suspects) -> Floats:
+    ratio = np.maximum(s["unlisted_word_ratio"], 0.4 * s["word_ratio"])
+    return np.minimum(0.45 + ratio / 4, 1) * (s["near_word_count"] > 0)
+
+
+VALUE_REASONS = (
+    Reason("other", lambda s: np.full(len(s.rows), 0.01), _plain),
+    Reason("encoding", lambda s: 2.0 * s["is_garbled"], _garbled),
+    Reason("missing", lambda s: 1.5 * s["is_empty"], _empty),
+    Reason("placeholder", lambda s: 1.45 * s["is_placeholder"], _placeholder),
+    Reason("format", lambda s: 1.4 * s["impossible_date"], _impossible),
+    Reason("outlier", _negative_strength, _negative),
+    Reason("format", lambda s: 1.35 * s["only_case"], _near),
+    Reason("format", lambda s: 1.35 * s["outer_space"] * (s["shape_share"] < _RARE), _spaced),
+    Reason("typo", _near_strength, _near),
+    Reason("outlier", _outlier_strength, _outlier),
+    Reason("outlier", lambda s: np.minimum(0.5 * s["slot_beyond_most"], 0.8), _odd_part),
+    _look("outline", "a form", 0.95),
+    _look("shape", "a form", 0.8),
+    _look("pattern", "a pattern of characters", 0.65),
+    _look("length", "a length", 0.5),
+    Reason(
+        "typo", lambda s: 0.6 * (s["character_rows"] <= max(s.profile.rows / 300, 1)), _character
+    ),
+    Reason("typo", _word_strength, _near_word),
+    Reason("typo", lambda s: 0.3 * s["word_is_unlisted"] * (1 + s["slipped_word"]), _unlisted_word),
+    Reason("outlier", _rare_value_strength, _rare_value),
+)

@@ -1,0 +1,177 @@
+"""Ways to damage one text. Each function draws a style and returns an editor that keeps to it."""
+
+import re
+import string
+from collections.abc import Callable
+from random import Random
+
+from cellsift.injection.scene import Editor
+from cellsift.representation.conventions import PLACEHOLDERS
+
+_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,15})?")
+_DIGITS = re.compile(r"\d{1,15}")
+_THREE_PARTS = re.compile(r"(\d+)([-/.])(\d+)[-/.](\d+)")
+_LOOKALIKES = dict(zip("0O1lI5S8Beaonuimc", "O0l1lS5B8coaunjne", strict=True))
+_MARKS = ("*", "**", "?", "#", "!", ".", ",", "_", "-", "'", '"', "+", "~", ";", "/", ")")
+_UNITS = ("%", " kg", " lbs", " km", " mi", "h", " min", " USD", " pcs", " units", "k", "m", " ft")
+_NOTES = (
+    " (est.)",
+    " (old)",
+    " - check",
+    " approx",
+    " [1]",
+    " n/a",
+    " (2)",
+    " NEW",
+    "_old",
+    " Ltd",
+)
+
+
+def typo(rng: Random, sample: str) -> Editor:
+    """`sample` is some of the column's text, which lends its alphabet."""
+    letters = [character.lower() for character in sample if character.isalpha()]
+    is_latin = sum(map(str.isascii, letters)) >= len(letters) / 2
+    alphabet = string.ascii_lowercase if is_latin else "".join(letters)
+    keeps_class, mark = rng.random() < 0.3, rng.choice(alphabet + "?_*#")
+
+    def stray(near: str) -> str:
+        if keeps_class and near.isdigit():
+            return rng.choice(string.digits)
+        return (
+            rng.choice(alphabet).upper() if keeps_class and near.isupper() else rng.choice(alphabet)
+        )
+
+    slips: list[Callable[[str, int], str]] = [
+        lambda text, at: text[:at] + text[at + 1 :],
+        lambda text, at: text[:at] + stray(text[at - 1]) + text[at:],
+        lambda text, at: text[:at] + text[at : at + 2][::-1] + text[at + 2 :],
+        lambda text, at: text[:at] + stray(text[at]) + text[at + 1 :],
+        lambda text, at: text[: at + 1] + text[at:],
+    ]
+    habits: list[Callable[[str, int], str]] = [
+        lambda text, at: text.replace(text[at], mark),
+        lambda text, at: text[:at] + mark + text[at + 1 :],
+        lambda text, at: text.replace(text[at], _LOOKALIKES.get(text[at], text[at]), 2),
+        lambda text, at: text[: max(at, len(text) // 2, 1)],
+        lambda text, at: text[:at] + text[at + 2 :],
+    ]
+    chosen = rng.sample(slips, rng.randint(2, 5)) if rng.random() < 0.7 else [rng.choice(habits)]
+    again = rng.choice((0, 0, 0.1, 0.4))
+
+    def editor(text: str) -> str:
+        text = rng.choice(chosen)(text, rng.randrange(len(text)))
+        return editor(text) if text and rng.random() < again else text
+
+    if rng.random() < 0.15:
+        # People repeat their misspellings.
+        habitual: dict[tuple[str, int], str] = {}
+        return lambda text: habitual.setdefault((text, rng.randrange(2)), editor(text))
+    return editor
+
+
+def placeholder(rng: Random) -> Editor:
+    usual = ("N/A", "NULL", "null", "NA", "-", "?", "unknown", "None", "nan", "#N/A", "9999", "-1")
+    pool = usual if rng.random() < 0.7 else PLACEHOLDERS
+    chosen = [rng.choice(pool) for _ in range(rng.choice((1, 1, 3)))]
+    return lambda text: rng.choice(chosen)
+
+
+def reformat(rng: Random, sample: str) -> Editor:
+    """A change of form that alters `sample`, a value of the column, if any of them does."""
+    mark, note, joint = rng.choice(_MARKS), rng.choice(_NOTES), rng.choice("/-. _")
+    units, sign = rng.sample(_UNITS, rng.choice((1, 1, 3))), rng.choice("$€£#~")
+    order = rng.choice(("312", "321", "213", "231", "132"))
+    parts = joint.join(rf"\g<{'134'[int(part) - 1]}>" for part in order)
+    textual: list[Editor] = [
+        *(str.upper, str.lower, str.title),
+        lambda text: text + " ",
+        lambda text: " " + text,
+        lambda text: text.replace(" ", rng.choice(("  ", "")), 1),
+        lambda text: text + mark,
+        lambda text: text + joint.strip() + mark,
+        lambda text: mark + text,
+        lambda text: text + note,
+        lambda text: f'"{text}"',
+        lambda text: re.sub(r"[^\w\s]", "", text),
+        lambda text: re.sub(r"(['&,.])", r"\1\1", text),
+        lambda text: re.sub(r"[-/. _]", joint, text),
+        lambda text: ", ".join(text.rsplit(" ", 1)[::-1]),
+        lambda text: text[:3] + "." if len(text) > 5 and text[:4].isalpha() else text,
+        lambda text: text.rsplit(" ", 1)[0],
+    ]
+    numeric: list[Editor] = [
+        lambda text: text + rng.choice(units) if text[-1].isdigit() else text,
+        lambda text: sign + text if text[0].isdigit() else text,
+        lambda text: text + ".0" if text.isdigit() else text,
+        lambda text: re.sub(r"\d(?=(\d{3})+(?!\d))", r"\g<0>,", text, count=1),
+        lambda text: text.translate(str.maketrans(".,", ",.")),
+        lambda text: re.sub(r"\b0+(?=\d)", "", text),
+        lambda text: re.sub(r"\b\d\b", r"0\g<0>", text),
+        lambda text: re.sub(r"\b(?:19|20)(\d\d)\b", r"\1", text),
+        lambda text: _THREE_PARTS.sub(parts, text, count=1),
+        lambda text: _THREE_PARTS.sub(r"\g<0> 00:00", text, count=1),
+        lambda text: _THREE_PARTS.sub(r"Mar \3, \4", text, count=1),
+        lambda text: f"{float(text):.2E}" if text.isdecimal() and len(text) > 4 else text,
+        lambda text: f"{text} {rng.choice(text.split() or [text])}",
+    ]
+    editors = textual + 2 * numeric if _DIGITS.search(sample) else textual
+    rng.shuffle(editors)
+    return next((editor for editor in editors if sample and editor(sample) != sample), editors[0])
+
+
+def garble(rng: Random) -> Editor:
+    codec = rng.choice(("cp1252", "latin-1", "mac_roman", "ascii"))
+
+    def editor(text: str) -> str:
+        if text.isascii():
+            at = rng.randrange(len(text))
+            text = text[:at] + rng.choice("éüñáö’–\xa0") + text[at + 1 :]
+        return text.encode("utf-8", "replace").decode(codec, "replace")
+
+    return editor
+
+
+def with_number(text: str, change: Callable[[float], float]) -> str:
+    """`text` with its first number changed, and written as before."""
+
+    def rewrite(match: re.Match[str]) -> str:
+        written = match[0]
+        if re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", written):
+            places = len(written.partition(".")[2])
+            return f"{abs(change(float(written.replace(',', '')))):,.{places}f}"
+        point = written.replace(",", ".")
+        changed = f"{abs(change(float(point))):.{len(point.partition('.')[2])}f}"
+        return changed.replace(".", ",") if "," in written else changed
+
+    return _NUMBER.sub(rewrite, text, count=1)
+
+
+def change_unit(rng: Random) -> Editor:
+    factor = rng.choice((1000, 100, 60, 0.01, 0.001, 10, 12, 2.54))
+    unit = rng.choice(_UNITS) if rng.random() < 0.4 else ""
+    return lambda text: with_number(text, lambda number: number * factor) + unit
+
+
+def with_part(text: str, which: int, change: Callable[[int], int]) -> str:
+    """`text` with one of its digit runs changed, at the same width."""
+    if not (parts := list(_DIGITS.finditer(text))):
+        return text
+    part = parts[which % len(parts)]
+    changed = str(abs(change(int(part[0])))).zfill(len(part[0]))
+    return text[: part.start()] + changed + text[part.end() :]
+
+
+def nudge(rng: Random, text: str) -> str:
+    """A slightly different reading of the same number, time or code."""
+    return with_part(text, -1, lambda part: part + rng.choice((-1, 1)) * rng.randint(1, 9))
+
+
+def impossible_date(rng: Random, text: str) -> str:
+    short = [at for at, part in enumerate(_DIGITS.findall(text)[:3]) if len(part) <= 2]
+    if len(short) == 2 and rng.random() < 0.5:
+        # The day and the month are not told apart here; either way round makes no date.
+        february, day = short[:: rng.choice((1, -1))]
+        text = with_part(text, february, lambda _: 2)
+        return with_part(text, day, lambda _: rng.choice((30, 31)))
+    return with_part(text, rng.choice(short or [0]), lambda _: rng.randint(32, 45))

@@ -1,0 +1,136 @@
+"""What has been learned from a table, and what a set of labels adds to it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from cellsift.classification.classifier import RIGHT, UNKNOWN, WRONG, Judge
+from cellsift.errors import TableError
+from cellsift.findings.choices import Choices
+from cellsift.findings.layout import Layout
+from cellsift.inspection import Inspector
+from cellsift.labels import RowLabel
+from cellsift.method import Method
+from cellsift.pipeline import Pipeline, Verdicts, draw_reference
+from cellsift.repair.suggestions import Mender
+from cellsift.representation.evidence import Peers
+from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
+from cellsift.representation.relations.tally import count
+from cellsift.support.arrays import Ints
+from cellsift.support.threads import in_threads
+from cellsift.tables.table import Table
+
+
+class Model:
+    """`table` is the table learned from or, once saved or sampled, `table_rows`' worth of it."""
+
+    def __init__(
+        self,
+        table: Table,
+        layout: Layout,
+        reference_rows: Ints,
+        table_rows: int,
+        unique_shares: Mapping[str, float],
+        method: Method,
+        seed: int,
+    ) -> None:
+        self.table, self.layout, self.reference_rows = table, layout, reference_rows
+        self.table_rows, self.unique_shares = table_rows, unique_shares
+        shares = {layout.positions[header]: share for header, share in unique_shares.items()}
+        cells = layout.arrange(table.cells)
+        self.pipeline = Pipeline(
+            cells, layout.headers, reference_rows, method, seed, table_rows, shares
+        )
+
+    @staticmethod
+    def fit(table: Table, method: Method, seed: int) -> "Model":
+        if table.cells.is_empty():
+            raise TableError(
+                f"{table.name} has a header but no rows, so there is nothing to learn from. "
+                "Check the file, the sheet and the header row."
+            )
+        layout, (height, width) = Layout.of(table.cells), table.cells.shape
+        rows, shares = draw_reference(height, width, seed), {}
+        if len(rows) < height:
+            for header, series in zip(layout.headers, layout.arrange(table.cells), strict=True):
+                if unique_share(series.gather(rows)) >= NEARLY_UNIQUE:
+                    shares[header] = unique_share(series)
+        return Model(table, layout, rows, height, shares, method, seed)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.table.cells.height == self.table_rows
+
+    def new_peers(self, cells: pl.DataFrame) -> Peers:
+        """`cells` is another table, arranged by the layout."""
+        evidence = self.pipeline.evidence
+        tallies = in_threads(lambda each: count(each, cells), evidence.tallied, cells.height)
+        return evidence.new_peers(list(tallies))
+
+
+class Taught:
+    """A model with one fixed set of labels."""
+
+    def __init__(self, model: Model, labels: Mapping[int, RowLabel]) -> None:
+        self.model, self.labels = model, dict(sorted(labels.items()))
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        headers = self.model.layout.headers
+        return {
+            row: np.array(
+                [
+                    WRONG if h in each.wrong else RIGHT if h in each.right else UNKNOWN
+                    for h in headers
+                ]
+            )
+            for row, each in self.labels.items()
+        }
+
+    @cached_property
+    def corrections(self) -> dict[tuple[int, int], str]:
+        return {
+            (row, self.model.layout.positions[header]): text
+            for row, label in self.labels.items()
+            for header, text in label.corrections.items()
+        }
+
+    @cached_property
+    def judge(self) -> Judge:
+        return self.model.pipeline.learn(self.verdicts)
+
+    @cached_property
+    def mender(self) -> Mender:
+        pipeline = self.model.pipeline
+        verdicts = [
+            (example, str(at), verdict == WRONG, self.corrections.get((row, at)))
+            for example, (row, by_column) in enumerate(self.verdicts.items())
+            for at, verdict in enumerate(by_column.tolist())
+            if verdict != UNKNOWN
+        ]
+        schema = {"example": pl.Int64, "column": pl.String, "wrong": pl.Boolean}
+        frame = pl.DataFrame(verdicts, pl.Schema({**schema, "correction": pl.String}), orient="row")
+        examples = pipeline.table[np.array([*self.labels], np.intp)]
+        return Mender(pipeline.reference.cells, examples, frame)
+
+    def own_inspector(self, choices: Choices) -> Inspector:
+        model, rows = self.model, len(self.model.reference_rows)
+        scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
+        odd_rows = tuple(odd.row for odd in model.table.odd_rows)
+        labels = self.verdicts, self.corrections
+        return Inspector(self.judge, self.mender, model.layout, choices, scope, *labels, odd_rows)
+
+    def new_inspector(self, headers: list[str], choices: Choices) -> Inspector:
+        """For another table, which has these headers."""
+        layout = self.model.layout.matched(headers)
+        renamed = dict(zip(self.model.layout.headers, layout.headers, strict=True))
+        choices = replace(
+            choices,
+            ignore=tuple(renamed.get(name, name) for name in choices.ignore),
+            accept={renamed[header]: values for header, values in choices.accept.items()},
+        )
+        scope = f"{len(self.model.reference_rows):,} rows learned from"
+        return Inspector(self.judge, self.mender, layout, choices, scope)

@@ -1,0 +1,197 @@
+"""The one pipeline: group, represent, sample, classify, each by the strategy that a method names.
+
+Columns are known by position here, under the names "0", "1" and so on.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+import polars as pl
+
+from cellsift.classification.cases import TRAIT
+from cellsift.classification.classifier import UNKNOWN, Classifier, Examples, Judge
+from cellsift.classification.pretrained import PretrainedClassifier
+from cellsift.grouping.correlation import related_columns
+from cellsift.method import CORRELATIONS, Method
+from cellsift.representation.batch import Batch
+from cellsift.representation.evidence import Evidence, Peers
+from cellsift.sampling.expected_gain import ExpectedGainSampler, pattern_clusters
+from cellsift.sampling.pool import Pool, Sampler
+from cellsift.sampling.propensity import inverse_propensities
+from cellsift.support.arrays import Floats, Ints
+from cellsift.support.progress import report
+from cellsift.support.threads import in_threads
+
+if TYPE_CHECKING:
+    from cellsift.representation.joint.representation import JointRepresentation
+
+Outcome = TypeVar("Outcome")
+Verdicts = Mapping[int, Ints]
+"""For each labelled row of the table, a verdict on each column."""
+
+REFERENCE_ROWS = 20_000
+_POOL_ROWS = 3000
+_BATCH_CELLS = 600_000
+_FEWEST_ROWS = 1000
+
+
+def draw_reference(height: int, width: int, seed: int) -> Ints:
+    """The rows that statistics are learned from: all of a small table, a sample of a large one."""
+    return _draw(height, min(REFERENCE_ROWS, max(_BATCH_CELLS // width, _FEWEST_ROWS)), seed)
+
+
+def _draw(height: int, most: int, seed: int) -> Ints:
+    if height <= most:
+        return np.arange(height)
+    return np.sort(np.random.default_rng(seed).choice(height, most, replace=False))
+
+
+class Pipeline:
+    """Everything that is learned from a table without labels."""
+
+    def __init__(
+        self,
+        table: pl.DataFrame,
+        headers: Sequence[str],
+        reference_rows: Ints,
+        method: Method,
+        seed: int,
+        table_rows: int | None = None,
+        unique_shares: Mapping[int, float] | None = None,
+    ) -> None:
+        self.table, self.method, self.seed = table, method, seed
+        reference = table if len(reference_rows) == table.height else table[reference_rows]
+        report("Learning the columns")
+        self._groups = _group(reference, method, seed)
+        self.evidence = Evidence(
+            reference,
+            headers,
+            {int(name): tuple(map(int, others)) for name, others in self._groups.items()},
+            use_dependencies="dependencies" in method.grouping,
+            table_rows=table_rows,
+            unique_shares=unique_shares,
+            seed=seed,
+        )
+        self._joint = self._build_joint(reference) if method.joint else None
+        report("Comparing rows that share a key")
+        self.peers = self.evidence.own_peers(table)
+        self.reference = self.batch(reference, self.peers)
+        pool_size = min(_POOL_ROWS, max(_BATCH_CELLS // 4 // table.width, 100))
+        self._pool = _draw(reference.height, pool_size, seed)
+        self._pool_rows = reference_rows[self._pool]
+        self._others: tuple[list[int], Batch | None] = [], None
+
+    def batch(self, cells: pl.DataFrame, peers: Peers) -> Batch:
+        return Batch(cells, self.evidence, peers, self._joint.cell_vectors if self._joint else None)
+
+    def over_batches(
+        self, cells: pl.DataFrame, peers: Peers, work: Callable[[Batch, int], Outcome]
+    ) -> Iterator[Outcome]:
+        """Apply `work` to each batch of `cells`, with the position of the batch's first row."""
+        if cells is self.reference.cells and peers is self.peers:
+            yield work(self.reference, 0)
+            return
+        size = max(_BATCH_CELLS // cells.width, _FEWEST_ROWS // 4)
+        if self._joint:
+            from cellsift.representation.joint.representation import BATCH_ROWS
+
+            size = min(size, BATCH_ROWS)
+
+        def run(start: int) -> Outcome:
+            return work(self.batch(cells.slice(start, size), peers), start)
+
+        starts = range(0, cells.height, size)
+        # The embedding models bring threads of their own.
+        outcomes = in_threads(run, starts, 0 if self._joint else cells.height)
+        for start, outcome in zip(starts, outcomes, strict=True):
+            report("Judging rows", min(start + size, cells.height), cells.height)
+            yield outcome
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        if self.method.classifier == "pretrained":
+            return self._pretrained
+        from cellsift.classification.embedded import EmbeddedClassifier
+
+        return EmbeddedClassifier(self.reference, self._pool, self.seed)
+
+    def learn(self, verdicts: Verdicts) -> Judge:
+        rows = np.array(sorted(verdicts), np.intp)
+        inside = np.isin(rows, self._pool_rows)
+        pooled, outside = np.searchsorted(self._pool_rows, rows[inside]), rows[~inside].tolist()
+        if outside != self._others[0]:
+            self._others = outside, self.batch(self.table[outside], self.peers) if outside else None
+        weights: Floats = np.ones(len(rows))
+        if self.method.propensity and len(pooled):
+            clusters = self.pool.clusters
+            strays = np.full(len(outside), -1)
+            weights = inverse_propensities(clusters, np.append(clusters[pooled], strays))
+        ordered = [verdicts[row] for row in (*rows[inside].tolist(), *outside)]
+        matrix = np.array(ordered, np.int8).reshape(len(rows), self.table.width)
+        return self.classifier.learn(Examples(pooled, self._others[1], matrix, weights))
+
+    def choose(
+        self, verdicts: Verdicts, skipped: Collection[int], judge: Callable[[], Judge]
+    ) -> int | None:
+        """The row of the table to ask about next."""
+        done = [row for row, verdict in verdicts.items() if UNKNOWN not in verdict]
+        closed = np.array([*done, *skipped], np.intp)
+        candidates = ~np.isin(self._pool_rows, closed)
+        if not candidates.any():
+            rest = np.setdiff1d(np.arange(min(len(closed) + 1, self.table.height)), closed)
+            return int(rest[0]) if len(rest) else None
+        labelled = np.isin(self._pool_rows, done)
+        chosen = self._sampler.choose(labelled, candidates, lambda: judge().gains())
+        return int(self._pool_rows[chosen])
+
+    def locate(self, row: int) -> tuple[Batch, int]:
+        """A batch that holds this row of the table, and the row's position in it."""
+        if self.reference.cells is self.table:
+            return self.reference, row
+        place = int(np.searchsorted(self._pool_rows, row))
+        if place < len(self._pool) and self._pool_rows[place] == row:
+            return self.reference, int(self._pool[place])
+        return self.batch(self.table.slice(row, 1), self.peers), 0
+
+    @cached_property
+    def pool(self) -> Pool:
+        cells = self.reference.cells[self._pool]
+        parts = [self._joint.row_vectors(self.reference.cells)[self._pool]] if self._joint else []
+        if "evidence" in self.method.representation:
+            cases = self._pretrained.pool_cases
+            priors = cases.priors.reshape(cells.width, -1)
+            parts.append(priors.T)
+        vectors = np.hstack(parts)
+        if self.method.clustering == "patterns":
+            oddities = cases.traits[TRAIT["oddity"]].reshape(priors.shape)
+            return Pool(cells, vectors, pattern_clusters(priors, oddities))
+        from cellsift.sampling.clustering import cluster
+
+        return Pool(cells, vectors, cluster(vectors, self.method.clustering, self.seed))
+
+    @cached_property
+    def _pretrained(self) -> PretrainedClassifier:
+        return PretrainedClassifier(self.reference, self._pool, self.seed)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        if self.method.sampling == "expected_gain":
+            return ExpectedGainSampler(self.pool, self.seed)
+        from cellsift.sampling.published import build_sampler
+
+        return build_sampler(self.pool, self.method, self.seed)
+
+    def _build_joint(self, reference: pl.DataFrame) -> "JointRepresentation":
+        from cellsift.representation.joint.representation import JointRepresentation
+
+        return JointRepresentation(reference, self._groups, self.method, self.seed)
+
+
+def _group(reference: pl.DataFrame, method: Method, seed: int) -> dict[str, tuple[str, ...]]:
+    groups: dict[str, tuple[str, ...]] = dict.fromkeys(reference.columns, ())
+    for measure in (name for name in method.grouping if name in CORRELATIONS):
+        for name, others in related_columns(reference, measure, seed).items():
+            groups[name] = tuple(dict.fromkeys((*groups[name], *others)))
+    return groups

@@ -1,0 +1,1 @@
+"""Evidence about a cell that comes from other columns or other rows."""

@@ -1,0 +1,58 @@
+"""Counts of the values that go with each key, over a whole table.
+
+Tallies of the parts of a table add up to the tally of the whole, which is what lets a table be
+judged in batches or partitions with the same result.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cellsift.grouping.dependencies import Dependency
+from cellsift.support.arrays import Hashes, Ints
+from cellsift.support.hashing import Index, combine, encode, hash_texts
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """An entry for each key, value and source that occur together."""
+
+    keys: Hashes
+    values: pl.Series
+    sources: Hashes
+    rows: Ints
+
+    def merged(self, stored: "Tally") -> "Tally":
+        """This tally backed by the reference's, which may count some of the same rows."""
+        near = Index(np.unique(self.keys)).find(stored.keys) >= 0
+        keys = np.append(self.keys, stored.keys[near])
+        values = pl.concat([self.values, stored.values.filter(near)])
+        sources = np.append(self.sources, stored.sources[near])
+        firsts, codes = encode(combine(combine(keys, hash_texts(values)), sources))
+        rows = np.zeros(len(firsts), np.intp)
+        np.maximum.at(rows, codes, np.append(self.rows, stored.rows[near]))
+        return Tally(keys[firsts], values.gather(firsts), sources[firsts], rows)
+
+
+def key_hashes(dependency: Dependency, cells: pl.DataFrame) -> Hashes:
+    """Each row's key; 0 where a part of it is empty."""
+    keys, filled = np.ones(cells.height, np.uint64), np.ones(cells.height, np.bool_)
+    for key in dependency.keys:
+        part = cells.to_series(key)
+        keys = combine(keys, hash_texts(part))
+        filled &= (part != "").to_numpy()
+    return keys * filled
+
+
+def count(dependency: Dependency, cells: pl.DataFrame) -> Tally:
+    keys, values = key_hashes(dependency, cells), cells.to_series(dependency.column)
+    entries = combine(keys, hash_texts(values))
+    sources = np.zeros(cells.height, np.uint64)
+    if dependency.source is not None:
+        sources = hash_texts(cells.to_series(dependency.source))
+        entries = combine(entries, sources)
+    firsts, codes = encode(entries)
+    keyed = keys[firsts] != 0
+    firsts = firsts[keyed]
+    return Tally(keys[firsts], values.gather(firsts), sources[firsts], np.bincount(codes)[keyed])

@@ -1,0 +1,1 @@
+"""Builds the default detector's weights: `python -m training.detector DATA/corpus`."""

@@ -1,0 +1,88 @@
+"""Training tables: clean ones from the corpus and from Faker, with errors injected."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import exp, log
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import polars as pl
+
+from cellsift.injection import KINDS, Injector
+from cellsift.method import Method
+from cellsift.pipeline import Pipeline
+from cellsift.support.arrays import Mask
+from training.business import business_table, reported_table
+
+EPISODES_PER_TABLE = 3
+_ACCIDENTS = {kind: weight for kind, weight in KINDS.items() if kind != "systematic"}
+_MOST_COLUMNS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    pipeline: Pipeline
+    wrong: Mask
+    """Columns by rows."""
+    systematic: Mask
+    """The columns with a fault so widespread that only labels can show it."""
+
+    @property
+    def weight(self) -> float:
+        """Of each cell. Tables count alike, except that errors count for more where they are few."""
+        return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.01) ** 0.5)
+
+
+def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iterator[Episode]:
+    rng = Random(seed)
+    clean, has_sources = _clean_table(corpus, rng)
+    headers = clean.columns
+    clean.columns = [str(at) for at in range(clean.width)]
+    injector = Injector(clean)
+    for _ in range(EPISODES_PER_TABLE):
+        layers = []
+        if has_sources and rng.random() < 0.9:
+            layers.append((_between(rng, 0.01, 0.4), {"sources": 1.0}))
+        if rng.random() < (0.3 if layers else 0.86):
+            rate = _between(rng, 0.0003, 0.005) if rng.random() < 0.2 else _between(rng, 0.005, 0.3)
+            layers.append((rate, _some_kinds(rng)))
+        if rng.random() < systematic_share:
+            layers.append((min(rng.uniform(0.7, 2.5) / clean.width, 1), {"systematic": 1.0}))
+        original = clean.to_numpy().T
+        cells, systematic = original, np.zeros(clean.width, np.bool_)
+        for rate, kinds in layers:
+            damaged = injector.inject(rate, kinds, rng.getrandbits(32)).dirty.to_numpy().T
+            cells = np.where(damaged != original, damaged, cells)
+            if "systematic" in kinds:
+                systematic = (damaged != original).mean(axis=1) > 0.15
+        dirty = pl.DataFrame(dict(zip(clean.columns, cells.tolist(), strict=True)))
+        pipeline = Pipeline(dirty, headers, np.arange(dirty.height), Method(), rng.getrandbits(16))
+        yield Episode(pipeline, cells != original, systematic)
+
+
+def _between(rng: Random, low: float, high: float) -> float:
+    return exp(rng.uniform(log(low), log(high)))
+
+
+def _some_kinds(rng: Random) -> dict[str, float]:
+    if rng.random() < 0.3:
+        return _ACCIDENTS
+    kinds = rng.choices(list(_ACCIDENTS), list(_ACCIDENTS.values()), k=rng.randint(1, 7))
+    return {kind: _ACCIDENTS[kind] ** 0.5 for kind in kinds}
+
+
+def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, bool]:
+    size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 33, 52, 3))[0]
+    rows, origin = int(_between(rng, *size)), rng.random()
+    if origin < 0.1:
+        return reported_table(rng.getrandbits(31), max(rows, 200))[0], True
+    if origin < 0.48 or rows > 2500:
+        return business_table(rng.getrandbits(31), rows), False
+    table = pl.read_parquet(rng.choice(corpus)).fill_null("")
+    if table.height > rows and rng.random() < 0.6:
+        table = table.slice(rng.randrange(table.height - rows), rows)
+    elif table.height > rows:
+        table = table[sorted(rng.sample(range(table.height), rows))]
+    width = min(table.width, rng.randint(4, _MOST_COLUMNS + 5), _MOST_COLUMNS)
+    return table[:, sorted(rng.sample(range(table.width), width))], False

@@ -1,0 +1,54 @@
+"""Fit a small network to weighted samples, and hand it over as plain arrays."""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import nn
+
+from cellsift.classification.network import Network
+from training.detector.samples import Samples
+
+_BATCH = 1024
+
+
+def fit_network(
+    samples: Samples, features: tuple[str, ...], widths: tuple[int, ...], epochs: int
+) -> Network:
+    torch.manual_seed(0)
+    inputs = torch.from_numpy(samples.features)
+    glance = inputs[:: max(len(inputs) // 100_000, 1)].float()
+    centre, scale = glance.mean(0), glance.std(0).clamp(min=0.25)
+    targets = torch.from_numpy(samples.wrong).float()
+    weights = torch.from_numpy(samples.weights / samples.weights.mean()).float()
+    layers = [nn.Linear(*sizes) for sizes in pairwise((len(features), *widths, 1))]
+    model = nn.Sequential(*(part for layer in layers for part in (layer, nn.ReLU())))[:-1]
+    nn.init.constant_(layers[-1].bias, -3)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
+    steps = max(len(inputs) // _BATCH, 1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 4e-3, total_steps=max(epochs * steps, 20), pct_start=0.1
+    )
+    for epoch in range(epochs):
+        total = 0.0
+        for batch in torch.randperm(len(inputs)).split(_BATCH)[:steps]:
+            logits = model((inputs[batch].float() - centre) / scale)[:, 0]
+            loss = nn.functional.binary_cross_entropy_with_logits(
+                logits, targets[batch], weights[batch]
+            )
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(model.parameters(), 0.5)
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        print(f"  epoch {epoch + 1} of {epochs}: loss {total / steps:.4f}", flush=True)
+    with torch.no_grad():
+        # Standardising is linear, so the first layer can absorb it.
+        layers[0].weight /= scale
+        layers[0].bias -= layers[0].weight @ centre
+    return Network(
+        features,
+        tuple(np.ascontiguousarray(layer.weight.detach().numpy().T) for layer in layers),
+        tuple(layer.bias.detach().numpy() for layer in layers),
+    )
