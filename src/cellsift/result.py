@@ -1,12 +1,15 @@
 """What a scan gives back."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
 
 from cellsift.findings.findings import Findings
+from cellsift.reports import write_report
+from cellsift.reports.text import one_line
+from cellsift.support.terminal import printable
 
 
 class Result:
@@ -29,7 +32,7 @@ class Result:
     def probabilities(self) -> pl.DataFrame:
         """The probability that each cell is wrong, in the table's shape."""
         columns = self.findings.table.cells.columns
-        return pl.DataFrame(self.findings.probabilities, schema=columns, orient="row")
+        return pl.DataFrame(dict(zip(columns, self.findings.probabilities.T, strict=True)))
 
     @property
     def changes(self) -> pl.DataFrame:
@@ -38,12 +41,51 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a report: .html, .xlsx, .csv, .json or .parquet."""
-        from cellsift.reports import write_report
-
         write_report(self.findings, path)
 
-    def fixed(self, join: Iterable[Sequence[str]] = (), split: Iterable[str] = ()) -> Any:
-        """The table with corrections and confident suggestions applied."""
-        from cellsift.tables.writing import with_changes
+    def fixed(self, *, join: Sequence[Any] = (), split: Sequence[str] = ()) -> Any:
+        """The table with your corrections and the confident suggestions applied.
 
-        return with_changes(self.findings.table, self.findings.changes)
+        It is the kind of frame that was scanned, or a Polars frame of text for a path. `join`
+        names columns to make one of, as `["first", "last"]` or a list of such groups; `split`
+        names columns whose cells hold several values.
+        """
+        from cellsift.tables.writing import like_source, with_changes
+
+        if join or split:
+            return like_source(self._reshaped(join, split), self.findings.table)
+        return with_changes(self.findings.table, self.changes)
+
+    def save_fixed(
+        self, path: str | os.PathLike[str], *, join: Sequence[Any] = (), split: Sequence[str] = ()
+    ) -> pl.DataFrame:
+        """Write what `fixed` gives, in the form of the file that was scanned.
+
+        Returns the changes made: `changes`, less any to a workbook's formulas.
+        """
+        from cellsift.tables.writing import write_cells, write_copy
+
+        table = self.findings.table
+        if not (join or split):
+            return write_copy(table, self.changes, path)
+        write_cells(self._reshaped(join, split), path, like=table)
+        return self.changes
+
+    def _reshaped(self, join: Sequence[Any], split: Sequence[str]) -> pl.DataFrame:
+        from cellsift.smells.reshaping import join_split, split_multiple
+        from cellsift.tables.writing import changed_cells
+
+        cells = changed_cells(self.findings.table, self.changes)
+        for group in [join] if join and isinstance(join[0], str) else join:
+            cells = join_split(cells, group)
+        for column in [split] if isinstance(split, str) else split:
+            cells = split_multiple(cells, column)
+        return cells
+
+    def __repr__(self) -> str:
+        return printable(f"<Result of {self.findings.table.name}: {one_line(self.findings)}>")
+
+    def _repr_html_(self) -> str:
+        from cellsift.reports.notebook import notebook_html
+
+        return notebook_html(self.findings)

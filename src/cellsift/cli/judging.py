@@ -1,4 +1,4 @@
-"""From a command's arguments to a detector: fitted with its saved labels, or loaded from a model."""
+"""From a command's arguments to a detector: fitted with saved labels, or loaded from a model."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""However a command ends, it cleans up, says one thing and gives a status that scripts can trust."""
+"""However a command ends, it cleans up, says one thing and gives a status to rely on."""
 
 import io
 import os

@@ -15,7 +15,7 @@ def is_folder(name: str) -> bool:
 
 
 def tables_among(names: Sequence[str]) -> list[str]:
-    """Folders give their table files. Labels files, which a shell's `*` brings along, are left out."""
+    """Folders give their table files. Labels files, which a shell's `*` brings, are left out."""
     from cellsift.storage.labels_file import SUFFIX
 
     sources: list[str] = []

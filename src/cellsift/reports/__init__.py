@@ -12,14 +12,9 @@ from cellsift.support.overwriting import refuse_overwriting
 if TYPE_CHECKING:
     from cellsift.findings.findings import Findings
 
+RECORD_FORMATS = (".csv", ".json", ".parquet")
 # Each module has `write(findings, path)`, and is imported only when its format is asked for.
-_WRITERS = {
-    ".html": "page",
-    ".xlsx": "workbook",
-    ".csv": "records",
-    ".json": "records",
-    ".parquet": "records",
-}
+_WRITERS = {".html": "page", ".xlsx": "workbook"} | dict.fromkeys(RECORD_FORMATS, "records")
 FORMATS = tuple(_WRITERS)
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from cellsift.findings.findings import Findings
 from cellsift.reports.excerpt import Limits, excerpt_of
 from cellsift.reports.palette import KIND_COLOURS
-from cellsift.reports.summary import WHOLE_ROW
+from cellsift.reports.summary import WHERE_ALL_ARE, WHOLE_ROW
 from cellsift.reports.templating import render
 
 LIMITS = Limits(whole_table=300_000, cells=1_500_000, characters=30_000_000, cell_length=500)
@@ -38,7 +38,7 @@ def write(findings: Findings, path: Path) -> list[str]:
     if shown < findings.errors.height:
         left_out.append(
             f"The counts and the map cover all {findings.errors.height:,} findings; the table and "
-            f"the list show the {shown:,} likeliest. A .csv, .json or .parquet report holds them all."
+            f"the list show the {shown:,} likeliest. {WHERE_ALL_ARE}"
         )
     if _is_cut(excerpt.cells) or _is_cut(listed.select(_TEXTS)):
         left_out.append(f"Text longer than {LIMITS.cell_length} characters is cut short.")
@@ -124,6 +124,7 @@ def _is_cut(texts: pl.DataFrame) -> bool:
 def _encoded(texts: pl.Series) -> dict[str, list[Any]]:
     """Each distinct text once, and for each cell its position among them."""
     limit = LIMITS.cell_length
+    texts = texts.alias("text")  # Polars would take a name like ^a.*$ for a pattern.
     cut = texts.zip_with(texts.str.len_chars() <= limit, texts.str.slice(0, limit) + "…")
     distinct = cut.drop_nulls().unique(maintain_order=True)
     codes = cut.cast(pl.Enum(distinct)).to_physical()

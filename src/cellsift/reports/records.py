@@ -11,8 +11,6 @@ from cellsift.findings.findings import Findings
 from cellsift.reports.summary import flagged_share
 from cellsift.support.wording import counted
 
-FORMATS = (".csv", ".json", ".parquet")
-
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 # A signed number or a lone sign starts like a formula, but no spreadsheet runs it.
 _HARMLESS = r"^[+-]([0-9][0-9.,]*([eE][+-]?[0-9]+)?|\.[0-9]+)?$"
@@ -30,7 +28,7 @@ def write(findings: Findings, path: Path) -> list[str]:
 
 
 def write_records(records: pl.DataFrame, path: Path) -> None:
-    """Write a frame in the one of `FORMATS` that `path` ends with."""
+    """Write a frame as .csv, .json or .parquet, whichever `path` ends with."""
     # Through memory, so that a full disk is an OSError whatever the format.
     buffer = io.BytesIO()
     suffix = path.suffix.lower()

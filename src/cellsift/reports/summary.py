@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cellsift.tables.table import Table
 
 WHOLE_ROW = "(whole row)"
+WHERE_ALL_ARE = "A .csv, .json or .parquet report holds them all."
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ def size_of(table: "Table") -> str:
 
 def description(table: "Table") -> str:
     """The table's name and size, and how it was read."""
-    taken = f" ({', '.join(table.notes)})" if table.notes else ""
-    return f"{table.name}: {size_of(table)}{taken}"
+    return "; ".join([f"{table.name}: {size_of(table)}", *table.notes])
 
 
 def headline(findings: "Findings") -> str:

@@ -2,6 +2,8 @@
 
 import textwrap
 
+import polars as pl
+
 from cellsift.findings.findings import Findings
 from cellsift.reports import summary
 from cellsift.support.terminal import aligned, clip
@@ -32,7 +34,32 @@ def one_line(findings: Findings) -> str:
     return f"{size}{sheet}; {summary.headline(findings).lower()}{smells}"
 
 
-def quoted(value: str) -> str:
+def change_lines(findings: Findings, changes: pl.DataFrame) -> list[str]:
+    """What `fix` changed in each column, and how much it left."""
+    lines = [summary.description(findings.table), f"{counted(changes.height, 'cell')} changed."]
+    columns = changes.group_by("column", maintain_order=True).agg(
+        pl.len(), pl.col("source_row", "old", "new").first()
+    )
+    rows = [
+        [clip(name, _NAME_WIDTH), f"{count:,}", f"row {row}: {_quoted(old)} -> {_quoted(new)}"]
+        for name, count, row, old, new in columns.sort(
+            "len", descending=True, maintain_order=True
+        ).rows()
+    ]
+    if rows:
+        lines += ["", *aligned([["Column", "Changed", "For example"], *rows[:MOST_COLUMNS]], (1,))]
+        if rest := rows[MOST_COLUMNS:]:
+            lines.append(f"and cells in {counted(len(rest), 'more column')}")
+        lines.append("")
+    if left := findings.errors.join(changes, on=["row", "column"], how="anti").height:
+        lines.append(
+            f"{counted(left, 'flagged cell')} left unchanged. "
+            "Give corrections with 'cellsift label', and fix learns from them."
+        )
+    return lines
+
+
+def _quoted(value: str) -> str:
     return f"'{clip(value, _VALUE_WIDTH)}'" if value else "(empty)"
 
 
@@ -61,9 +88,9 @@ def _finding_lines(findings: Findings, top: int, width: int) -> list[str]:
         place = f"row {error['source_row']}"
         if error["column"] is not None:
             place += f", {clip(error['column'], _NAME_WIDTH)}"
-        mend = "" if error["suggestion"] is None else f" -> {quoted(error['suggestion'])}"
+        mend = "" if error["suggestion"] is None else f" -> {_quoted(error['suggestion'])}"
         verdict = f"{error['kind']}, {error['probability']:.2f}"
-        lines.append(f"  {place}: {quoted(error['value'])}{mend}  ({verdict})")
+        lines.append(f"  {place}: {_quoted(error['value'])}{mend}  ({verdict})")
         lines += _indented(error["reason"], width)
     return lines
 

@@ -20,7 +20,7 @@ EXCEL_CELL_LENGTH = 32_767
 EXCEL_COLUMNS = 16_384
 
 LIMITS = Limits(
-    whole_table=200_000, cells=150_000, characters=20_000_000, cell_length=EXCEL_CELL_LENGTH
+    whole_table=300_000, cells=150_000, characters=20_000_000, cell_length=EXCEL_CELL_LENGTH
 )
 MOST_FINDINGS = 25_000
 MOST_NOTES = 500
@@ -60,7 +60,7 @@ def write(findings: Findings, path: Path) -> list[str]:
     if listed.height < findings.errors.height:
         left_out.append(
             f"The Findings sheet lists the {listed.height:,} likeliest of "
-            f"{findings.errors.height:,} findings. A .csv, .json or .parquet report holds them all."
+            f"{findings.errors.height:,} findings. {summary.WHERE_ALL_ARE}"
         )
     if book.cut:
         left_out.append(
@@ -86,8 +86,9 @@ class _Book:
         self.title = style({"bold": True, "font_size": 14})
         self.warning = style({"bold": True, "font_color": "#9a4a00"})
         self.wrapped = style({"text_wrap": True, "valign": "top"})
-        self.probability = style({"num_format": "0.00", "valign": "top", "align": "center"})
-        self.share = style({"num_format": "0.00%"})
+        self.probability = style({"num_format": "0.00", "valign": "top", "align": "left"})
+        self.share = style({"num_format": "0.00%", "align": "left"})
+        self.count = style({"align": "left"})
         self.kinds = {
             kind: style({"bg_color": tint(colour)}) for kind, colour in KIND_COLOURS.items()
         }
@@ -113,7 +114,7 @@ class _Book:
         styles = styles or [None] * len(values)
         for column, (value, style) in enumerate(zip(values, styles, strict=True)):
             if not isinstance(value, str | None):
-                sheet.write_number(row, column, value, style)
+                sheet.write_number(row, column, value, style or self.count)
             elif value:
                 sheet.write_string(row, column, self._fitted(value), style)
             else:

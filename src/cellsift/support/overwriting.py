@@ -14,7 +14,7 @@ def refuse_overwriting(
     for source in inputs:
         # What cannot be looked at does not exist yet, or is no file.
         with suppress(OSError, ValueError):
-            if source is not None and os.path.samefile(output, source):
+            if source is not None and os.path.samefile(output, source):  # noqa: PTH121
                 raise OutputError(
                     f"Cannot write {output}: it is an input, and cellsift never changes its "
                     "inputs. Choose another name for the output."

@@ -80,7 +80,11 @@ byId("previous-page").onclick = () => actions.turn(-1);
 byId("next-page").onclick = () => actions.turn(1);
 byId("previous-finding").onclick = () => actions.step(-1);
 byId("next-finding").onclick = () => actions.step(1);
-for (const button of byId("views").children) button.onclick = () => actions.filter({ view: button.value });
+for (const button of byId("views").children) {
+  // The list opens on the likeliest finding; the table opens where the chosen one is.
+  const view = button.value;
+  button.onclick = () => actions.filter({ view, selected: view === "list" ? null : state.selected });
+}
 document.onkeydown = ({ key, target, ctrlKey, metaKey, altKey }) => {
   if (target.matches("#search, select") || ctrlKey || metaKey || altKey) return;
   if (key === "j" || key === "k") actions.step(key === "j" ? 1 : -1);

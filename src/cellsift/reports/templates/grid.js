@@ -3,6 +3,7 @@
 // A wide table gets fewer rows a page, so that a page always draws quickly.
 const TABLE_PAGE = Math.max(5, Math.min(100, Math.floor(4000 / data.cells.length)));
 const LIST_PAGE = 100;
+const MOST_DOTS = 4;
 const pageSize = () => (state.view === "list" ? LIST_PAGE : TABLE_PAGE);
 
 function drawGrid({ findings, items }, actions) {
@@ -27,12 +28,20 @@ function selectable(node, finding, actions) {
   return node;
 }
 
+/** Beside the row's number, a way to a flagged cell that may be scrolled out of sight. */
+function dot(finding, actions) {
+  const onclick = (event) => {
+    event.stopPropagation();
+    actions.choose(finding);
+  };
+  const title = data.columns[found.column[finding]];
+  return coloured(element("i", { className: "dot", title, onclick }), found.kind[finding]);
+}
+
 function tableRows(lines, findings, actions) {
-  const onPage = new Set(lines);
-  const marks = new Map();
-  for (const finding of findings) {
-    if (onPage.has(found.line[finding])) marks.set(findingKey(finding), finding);
-  }
+  const byLine = new Map(lines.map((line) => [line, []]));
+  for (const finding of findings) byLine.get(found.line[finding])?.push(finding);
+  const marks = new Map([...byLine.values()].flat().map((finding) => [findingKey(finding), finding]));
   const cell = (tag, line, column, text) => {
     const finding = marks.get(cellKey(line, column));
     if (finding === undefined) return element(tag, { title: text.length > 30 ? text : "" }, text && valueNode(text));
@@ -41,14 +50,12 @@ function tableRows(lines, findings, actions) {
     if (suggestion !== null) node.append(valueNode(suggestion, "suggestion"));
     return selectable(coloured(node, kind), finding, actions);
   };
-  const rows = lines.map((line) =>
-    element(
-      "tr",
-      {},
-      cell("th", line, WHOLE_ROW, String(data.sourceRows[line])),
-      ...data.cells.map((_, column) => cell("td", line, column, cellText(line, column))),
-    ),
-  );
+  const rows = lines.map((line) => {
+    const heading = cell("th", line, WHOLE_ROW, String(data.sourceRows[line]));
+    heading.prepend(...byLine.get(line).slice(0, MOST_DOTS).map((finding) => dot(finding, actions)));
+    const cells = data.cells.map((_, column) => cell("td", line, column, cellText(line, column)));
+    return element("tr", {}, heading, ...cells);
+  });
   return [["Row", ...data.columns.slice(0, WHOLE_ROW)], rows];
 }
 

@@ -1,0 +1,40 @@
+# Each target sets up what it needs in .venv. Choose the Python with `make PYTHON=python3.12 test`.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test check format clean
+
+demo: .venv/.base
+	@mkdir -p build/demo
+	$(BIN)/cellsift scan examples/orders.csv -o build/demo/report.html -o build/demo/report.xlsx
+	@echo
+	$(BIN)/cellsift fix examples/orders.csv -o build/demo/orders.fixed.csv
+	@echo
+	$(BIN)/cellsift evaluate examples/orders.csv examples/orders.clean.csv --labels 0 5 20
+	@echo
+	@echo "Open build/demo/report.html, or label rows with: $(BIN)/cellsift label examples/orders.csv"
+
+test: check
+	$(BIN)/pytest -q -m "not (neural or sdv or sql or spark or browser)"
+
+check: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+clean:
+	rm -rf .venv .venv-* build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+.venv/.base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.base
+	$(INSTALL) --editable ".[dev]"
+	@touch $@
