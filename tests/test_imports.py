@@ -14,8 +14,8 @@ PACKAGE = Path(cellsift.__file__).parent
 ORDER = [
     *("errors", "support", "method", "labels", "tables", "weights", "grouping"),
     *("representation", "injection", "sampling", "classification", "pipeline", "findings"),
-    *("smells", "repair", "reports", "result", "storage", "model", "detector", "evaluation"),
-    *("labelling", "spark", "cli", "__main__"),
+    *("smells", "repair", "inspection", "reports", "result", "storage", "model", "detection"),
+    *("detector", "evaluation", "labelling", "spark", "cli", "__main__"),
 ]
 # The front door names every public class, and imports each on first use.
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 
@@ -27,6 +28,18 @@ def test_a_model_keeps_its_choices_and_the_command_line_adds_to_them(cellsift, b
     assert judged(cellsift, *batch) == (1, 0.45, ["city"])
     assert judged(cellsift, *batch, "--accept", "city=Chciago") == (0, 0.45, [])
     assert judged(cellsift, *batch, "--ignore", "city", "--threshold", "0.6") == (0, 0.6, [])
+
+
+@pytest.mark.filterwarnings("error")
+def test_extra_and_missing_columns_are_named(cellsift, refusal, batch):
+    table = pl.read_csv("batch.csv", infer_schema=False)
+    table.with_columns(coupon=pl.lit("x")).select(pl.col("coupon"), *table.columns).write_csv(
+        "batch.csv"
+    )
+    status, _, err = cellsift("scan", *batch)
+    assert (status, err.count("'coupon'")) == (0, 1)
+    table.drop("zip").write_csv("batch.csv")
+    assert "'zip'" in refusal("scan", *batch)
 
 
 def test_a_model_repairs_a_batch(cellsift, batch):

@@ -120,7 +120,6 @@ def test_a_password_is_never_printed(cellsift, url, line):
     assert "r et" not in out + err
 
 
-@pytest.mark.sql
 def test_a_database_is_scanned_and_never_overwritten(cellsift, refusal):
     with closing(sqlite3.connect("shop.db")) as database:
         database.executescript("create table t (city); insert into t values ('Ely'), ('Rye');")

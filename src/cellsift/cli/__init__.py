@@ -1,10 +1,10 @@
 """The `cellsift` command. Each subcommand is a module with `add_parser(subparsers)`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NoReturn
 
 from cellsift import __version__
@@ -28,6 +28,9 @@ def _dispatch(argv: Sequence[str]) -> int:
         args = parser.parse_args(argv)
     except SystemExit as stop:
         return int(stop.code or 0)
+    if getattr(args, "method", "none") in (None, "default"):
+        # It has threads of its own, and OpenBLAS's only spin and slow the import of NumPy.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return int(args.run(args))
 
 
@@ -40,8 +43,7 @@ def _build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"cellsift {__version__}")
     subparsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name in COMMANDS:
-        if find_spec(f"cellsift.cli.{name}"):
-            import_module(f"cellsift.cli.{name}").add_parser(subparsers)
+        import_module(f"cellsift.cli.{name}").add_parser(subparsers)
     return parser
 
 

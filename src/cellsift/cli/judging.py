@@ -1,11 +1,12 @@
 """From a command's arguments to a detector: fitted with saved labels, or loaded from a model."""
 
 import argparse
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cellsift.cli.options import detector_from, reader_options
-from cellsift.errors import UsageError
+from cellsift.errors import CellsiftWarning, UsageError
 from cellsift.support import progress
 
 if TYPE_CHECKING:
@@ -67,13 +68,12 @@ def judge(
     table: "Table", args: argparse.Namespace, model: "Detector | None"
 ) -> tuple["Result", list[str]]:
     """The table's result, and notes for the user."""
-    if model is None:
-        detector, notes = fit(table, args)
-        result = detector.detect()
-    else:
-        result, notes = model.detect(table), []
-        if labels := _saved_labels(table, args):
-            notes.append(f"{labels.path} is not read: a model has the labels it was fitted with.")
+    detector, notes = (model, []) if model else fit(table, args)
+    if model and (labels := _saved_labels(table, args)):
+        notes.append(f"{labels.path} is not read: a model has the labels it was fitted with.")
+    # What the library warns of is in the findings' notes too.
+    with warnings.catch_warnings(action="ignore", category=CellsiftWarning):
+        result = detector.detect(table if model else None)
     return result, [*notes, *result.findings.notes]
 
 

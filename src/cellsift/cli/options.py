@@ -3,8 +3,6 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from cellsift.method import METHODS
-
 if TYPE_CHECKING:
     from cellsift.detector import Detector
 
@@ -45,7 +43,11 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--query", metavar="SQL", help="a query to read from a database URL")
 
     detection = parser.add_argument_group("detection")
-    detection.add_argument("--method", choices=list(METHODS), help="(default: default)")
+    detection.add_argument(
+        "--method",
+        metavar="NAME",
+        help="default or jced, with any changes after it, as in jced,clustering=kmeans",
+    )
     detection.add_argument("--seed", type=whole_number, metavar="N", help="(default: 0)")
     detection.add_argument(
         "--threshold",
