@@ -88,4 +88,5 @@ def test_help_loads_no_library():
 def test_a_default_scan_loads_no_heavy_library(code, orders):
     loaded = libraries_loaded_by(code, orders)
     assert "polars" in loaded
-    assert loaded <= {"cellsift", "numpy", "polars", "rapidfuzz"}
+    # Polars itself imports typing_extensions, where it is installed.
+    assert loaded <= {"cellsift", "numpy", "polars", "rapidfuzz", "typing_extensions"}

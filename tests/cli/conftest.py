@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 import pytest
 
-from cellsift.cli import main
+from cellsift.cli import main, progress
 from cellsift.labels import RowLabel
 from cellsift.storage.label_entries import RowEntry
 from cellsift.storage.labels_file import LabelsFile, default_labels_path
@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
 def cellsift(capsys, tmp_path, monkeypatch):
     """Runs the command in this process, in the test's own folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(progress, "LOG_QUIET_SECONDS", 3600)
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])

@@ -14,7 +14,10 @@ from cellsift.support.progress import report
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices and limits")
 
-MAIN = "import sys; from cellsift.cli import main; sys.exit(main())"
+MAIN = (
+    "import sys; from cellsift.cli import main, progress; "
+    "progress.LOG_QUIET_SECONDS = 3600; sys.exit(main())"
+)
 # A limit on the size of files fails a write part-way, as a full disk does.
 SMALL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); "
 
@@ -82,12 +85,12 @@ def test_a_fault_is_not_mistaken_for_a_failed_gate(cellsift, monkeypatch):
 
 
 def test_progress_shows_on_standard_error_only_for_slow_work(capsys, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 60)
+    monkeypatch.setattr(progress, "LOG_QUIET_SECONDS", 60)
     with progress.showing_progress():
         report("Judging", 1, 2)
     assert capsys.readouterr() == ("", "")
 
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "LOG_QUIET_SECONDS", 0)
     monkeypatch.setattr(progress, "LOG_SECONDS", 0.01)
     with progress.showing_progress():
         report("Judging", 1000, 2000)

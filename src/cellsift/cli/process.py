@@ -1,5 +1,7 @@
 """However a command ends, it cleans up, says one thing and gives a status to rely on."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -25,6 +27,8 @@ TERMINATED = 143
 def run_guarded(command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Python's last collections walk all of Polars and NumPy: a tenth of a small run.
+    atexit.register(gc.freeze)
     usual = signal.signal(signal.SIGTERM, _unwind)
     try:
         return _status_of(command)

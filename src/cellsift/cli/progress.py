@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from cellsift.support.progress import listening
 from cellsift.support.terminal import clip
 
-QUIET_SECONDS = 1.5
+QUIET_SECONDS = 1.0
+LOG_QUIET_SECONDS = 3.0
 REDRAW_SECONDS = 0.2
 LOG_SECONDS = 10.0
 _ERASE_LINE = "\r\x1b[K"
@@ -42,11 +43,12 @@ class _Ticker(threading.Thread):
         self._status = f"{task}: {done:,} of {total:,}" if total else task
 
     def run(self) -> None:
-        if self.finished.wait(QUIET_SECONDS):
+        on_terminal = sys.stderr.isatty()
+        if self.finished.wait(QUIET_SECONDS if on_terminal else LOG_QUIET_SECONDS):
             return
         # Progress that cannot be shown is no reason to stop the work.
         with suppress(OSError):
-            if sys.stderr.isatty():
+            if on_terminal:
                 self._repeat(_ERASE_LINE + "{}", REDRAW_SECONDS)
                 print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
             else:

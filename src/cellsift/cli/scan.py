@@ -76,14 +76,15 @@ def _scan_one(args: argparse.Namespace) -> int:
     check_outputs(args.output, args.sources, args)
     findings, notes = _scan(args.sources[0], args.output, args, judging.load_model(args))
 
-    from cellsift.reports.text import summary_lines
+    from cellsift.reports.text import MOST_SMELLS_IN_FULL, summary_lines
 
     width = min(max(shutil.get_terminal_size((100, 24)).columns, 40), 120)
     say(*summary_lines(findings, args.top, width))
     if args.fail_above is not None:
         say("", _gate_sentence(findings, args.fail_above))
-    if not args.output and findings.errors.height > args.top:
-        notes.append("To see every finding, add -o report.html (or .xlsx, .csv, .json, .parquet).")
+    abridged = findings.errors.height > args.top or findings.smells.height > MOST_SMELLS_IN_FULL
+    if abridged and not args.output:
+        notes.append("For every finding in full, add -o report.html (or .xlsx, .json).")
     for line in notes:
         note(line)
     return GATE_FAILED if _fails_gate(findings, args.fail_above) else DONE

@@ -10,7 +10,8 @@ from cellsift.support.terminal import aligned, clip
 from cellsift.support.wording import counted, listed, percent
 
 MOST_COLUMNS = 15
-MOST_SMELLS = 6
+MOST_SMELLS = 15
+MOST_SMELLS_IN_FULL = 4
 _NAME_WIDTH = 28
 _VALUE_WIDTH = 32
 _SENTENCE_WIDTH = 400
@@ -101,10 +102,11 @@ def _smell_lines(findings: Findings, width: int) -> list[str]:
         return []
     part = f"{MOST_SMELLS} of {smells.height:,}; " if smells.height > MOST_SMELLS else ""
     lines = ["", f"Smells ({part}advice on design, not wrong cells)"]
-    for smell in smells.head(MOST_SMELLS).iter_rows(named=True):
+    for rank, smell in enumerate(smells.head(MOST_SMELLS).iter_rows(named=True)):
         columns = [clip(name, _NAME_WIDTH) for name in smell["columns"]]
         lines.append(f"  {smell['kind']}: {listed(columns) if columns else 'the whole table'}")
-        lines += _indented(smell["reason"], width) + _indented(smell["advice"], width)
+        if rank < MOST_SMELLS_IN_FULL:
+            lines += _indented(smell["reason"], width) + _indented(smell["advice"], width)
     return lines
 
 
