@@ -7,7 +7,11 @@ from pathlib import Path
 import polars as pl
 
 from cellsift.smells.catalogue import COLUMN_CHECKS, TABLE_CHECKS
-from cellsift.smells.profile import SAMPLE_ROWS, Profile, profile_table
+from cellsift.smells.profile import SAMPLE_ROWS, Column, Profile, profile_table
+from cellsift.smells.semantic.features import describe
+from cellsift.smells.semantic.multiple import multiple_values
+from cellsift.smells.semantic.network import read_columns
+from cellsift.smells.semantic.split import judged_split_values, split_values
 from cellsift.smells.smell import Smell, smell_frame
 from cellsift.tables.table import Table
 
@@ -24,15 +28,32 @@ def find_smells(
         return smell_frame([])
     whole = profile_table(table.cells)
     profile = replace(whole, columns=[c for c in whole.columns if c.name not in ignore])
+    if not profile.columns:
+        return smell_frame([])
     smells = list(_column_smells(profile))
+    if not {"split_value", "multiple_value"} <= set(ignore):
+        smells += _semantic_smells(profile.columns, model)
     if profile.sampled:
         note = f" (in a sample of {SAMPLE_ROWS:,} rows)"
         smells = [replace(smell, reason=smell.reason + note) for smell in smells]
-    if profile.columns:
-        smells += [smell for check in TABLE_CHECKS for smell in check(profile)]
+    smells += [smell for check in TABLE_CHECKS for smell in check(profile)]
     return smell_frame(smell for smell in smells if smell.kind not in ignore)
 
 
 def _column_smells(profile: Profile) -> Iterator[Smell]:
     for column in profile.columns:
         yield from filter(None, (check(column) for check in COLUMN_CHECKS))
+
+
+def _semantic_smells(columns: list[Column], model: str | Path | None) -> list[Smell]:
+    reading = read_columns([describe(column) for column in columns])
+    if model is None:
+        return [*split_values(columns, reading), *multiple_values(columns, reading)]
+    from cellsift.smells.bert.detection import judge_columns
+
+    cells = pl.DataFrame([column.series.alias(column.name) for column in columns])
+    verdicts = judge_columns(cells, model)
+    return [
+        *judged_split_values(columns, reading, verdicts["split_value"]),
+        *multiple_values(columns, reading, verdicts["multiple_value"]),
+    ]

@@ -11,6 +11,7 @@ import polars as pl
 
 from cellsift.representation.conventions import is_garbled, is_placeholder
 from cellsift.smells.smell import EXAMPLES
+from cellsift.support.arrays import Mask
 
 SAMPLE_ROWS = 10_000
 
@@ -43,6 +44,11 @@ class Column:
         return sum(self.counts.values())
 
     @cached_property
+    def present(self) -> Mask:
+        """For each sampled row, whether it has a real value."""
+        return np.fromiter(map(self.counts.__contains__, self.cells), bool, len(self.cells))
+
+    @cached_property
     def text(self) -> str:
         """The distinct values, each between NULs, for searches that rule a smell out at once."""
         return "\0" + "\0".join(self.counts) + "\0"
@@ -57,6 +63,10 @@ class Column:
 
     def count(self, values: Iterable[str]) -> int:
         return sum(map(self.counts.__getitem__, values))
+
+    def widespread(self, count: int) -> bool:
+        """Whether so many cells are a trait of the column, rather than a slip or two."""
+        return count >= max(1, min(5, 0.02 * len(self.cells)))
 
     def commonest(self, values: Iterable[str]) -> list[str]:
         return sorted(values, key=self.counts.__getitem__, reverse=True)[:EXAMPLES]

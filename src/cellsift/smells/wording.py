@@ -10,8 +10,12 @@ def shorten(value: str) -> str:
     return value if len(value) <= _LONGEST_QUOTE else f"{value[: _LONGEST_QUOTE - 1]}…"
 
 
-def quote(value: str) -> str:
-    return "'" + shorten(value).replace("\n", "\\n").replace("\t", "\\t") + "'"
+def quote(value: str, focus: int = 0) -> str:
+    """Short, with what is invisible spelled out, and with the character at `focus` in view."""
+    if len(value) > _LONGEST_QUOTE and focus > _LONGEST_QUOTE // 2:
+        value = "…" + value[focus - _LONGEST_QUOTE // 3 :]
+    shown = (char if char.isprintable() else repr(char)[1:-1] for char in shorten(value))
+    return f"'{''.join(shown)}'"
 
 
 def listing(phrases: Iterable[str]) -> str:

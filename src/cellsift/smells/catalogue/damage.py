@@ -1,14 +1,23 @@
 """Data that a program harmed on its way here."""
 
 import re
+from collections import ChainMap
 
 from cellsift.smells.catalogue.styles import by_style
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import EXAMPLES, Smell
 from cellsift.smells.wording import counted, quote, quoted
 
-FORMULA_ERRORS = frozenset(
-    ["#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#N/A", "#SPILL!", "#CALC!"]
+FORMULA_ERRORS = (
+    "#REF!",
+    "#DIV/0!",
+    "#VALUE!",
+    "#NAME?",
+    "#NUM!",
+    "#NULL!",
+    "#N/A",
+    "#SPILL!",
+    "#CALC!",
 )
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _MADE_DATE = re.compile(rf"\0(\d\d?-{_MONTH}|{_MONTH}-\d\d)(?=\0)")
@@ -17,9 +26,9 @@ _LONG_CODE = re.compile(r"\0\d{11,}\0")
 
 
 def spreadsheet_damage(column: Column) -> Smell | None:
-    cells = column.counts | column.placeholders
+    cells = ChainMap(column.placeholders, column.counts)
     harms = {
-        "a formula's error": sorted(FORMULA_ERRORS & cells.keys()),
+        "a formula's error": [error for error in FORMULA_ERRORS if error in cells],
         "a date that a spreadsheet made from a code or range": _made_dates(column),
         "a long code rounded to scientific notation": _rounded_codes(column),
     }
@@ -57,11 +66,12 @@ def garbled_encoding(column: Column) -> Smell | None:
     if not column.garbled:
         return None
     count, examples = column.count(column.garbled), column.commonest(column.garbled)
+    focus = next((at for at, char in enumerate(examples[0]) if not " " <= char <= "~"), 0)
     return Smell(
         "garbled_encoding",
         [column.name],
         f"{counted(count, 'cell', 'holds', 'hold')} text that was decoded with the wrong "
-        f"encoding, such as {quote(examples[0])}",
+        f"encoding, such as {quote(examples[0], focus)}",
         "Export the source again as UTF-8, and read it as UTF-8 at every step.",
         count,
         examples,

@@ -9,15 +9,16 @@ from cellsift.smells.wording import counted, listing, quote
 def null_markers(column: Column) -> Smell | None:
     """`placeholders` where there is one way to say "missing", else `mixed_null_markers`."""
     markers = {m: count for m, count in column.placeholders.items() if m not in FORMULA_ERRORS}
-    if not markers:
+    count = sum(markers.values())
+    if len(markers) < 2 and not column.widespread(count):
         return None
     examples = sorted(markers, key=markers.__getitem__, reverse=True)
-    count = sum(markers.values())
     empty = len(column.cells) - column.filled - sum(column.placeholders.values())
     if len(markers) == 1 and not empty:
         kind = "placeholders"
         reason = (
-            f"{counted(count, 'cell', 'holds', 'hold')} {quote(examples[0])} in place of a value"
+            f"{counted(count, 'cell', 'holds', 'hold')} {quote(examples[0])}, "
+            "which usually stands for a missing value"
         )
     else:
         kind = "mixed_null_markers"
@@ -25,4 +26,4 @@ def null_markers(column: Column) -> Smell | None:
         ways += [f"an empty cell ({empty:,})"] if empty else []
         reason = f"a missing value is written in {len(ways)} ways: {listing(ways)}"
     advice = "Leave missing values empty, so that they are not counted or averaged as data."
-    return Smell(kind, [column.name], reason, advice, count, examples[:5])
+    return Smell(kind, [column.name], reason, advice, count, examples[:5], probability=0.9)

@@ -18,7 +18,9 @@ from cellsift.smells.wording import counted, quote, quoted
 _NUMBER = r"[-+]?(?:9[9.,' \xa0\u202f]*9|9|[.,]9+)"
 _PLAIN = re.compile(rf"\s*{_NUMBER}(?:[eE][-+]?9+)?\s*")
 _MEASURE = re.compile(rf"\s*-?([$€£¥₹]|[A-Z]{{3}} )? ?{_NUMBER} ?([^9\s][^9]{{0,11}}?)?\.?\s*")
-_GROUPED = re.compile(r"[-+]?[$€£¥₹]?(?:9{1,3}([,.' \xa0\u202f])999(?:\1(?:999))*|(9+))(?:([.,])9+)?")
+_GROUPED = re.compile(
+    r"[-+]?[$€£¥₹]?(?:9{1,3}([,.' \xa0\u202f])999(?:\1(?:999))*|(9+))(?:([.,])9+)?"
+)
 
 # Only known units count: "12 Elm" and "4B" are not measures.
 _UNITS = frozenset(
@@ -119,9 +121,9 @@ def mixed_types(column: Column) -> Smell | None:
         if ("9" not in shape and shape[0] != "#") or shape[0] in "<>≤≥~"
         for value in values
     ]
-    if not others or column.count(numbers) + column.count(others) < 0.95 * column.filled:
-        return None
     count, examples = column.count(others), column.commonest(others)
+    if not column.widespread(count) or column.count(numbers) + count < 0.95 * column.filled:
+        return None
     return Smell(
         "mixed_types",
         [column.name],

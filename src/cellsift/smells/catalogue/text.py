@@ -19,6 +19,8 @@ def mixed_case(column: Column) -> Smell | None:
     count = sum(
         column.count(spellings[usual.lower()]) - column.counts[usual] for usual, *_ in clashes
     )
+    if not column.widespread(count):
+        return None
     clashes.sort(key=column.count, reverse=True)
     return Smell(
         "mixed_case",
@@ -35,14 +37,15 @@ def mixed_spacing(column: Column) -> Smell | None:
     if not any(sign in column.text for sign in _SIGNS_OF_ODD_SPACING):
         return None
     odd = [value for value in column.counts if value != value.strip() or _doubled(value)]
-    if not odd:
-        return None
     count, examples = column.count(odd), column.commonest(odd)
+    if not column.widespread(count):
+        return None
+    focus = len(examples[0]) if examples[0][-1].isspace() else 0
     return Smell(
         "mixed_spacing",
         [column.name],
         f"{counted(count, 'cell', 'has', 'have')} leading, trailing or doubled spaces, "
-        f"such as {quote(examples[0])}",
+        f"such as {quote(examples[0], focus)}",
         "Trim the values and collapse runs of spaces: they hide matches in filters and joins.",
         count,
         examples,

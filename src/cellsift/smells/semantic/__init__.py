@@ -1,0 +1,1 @@
+"""Split values and multiple values, found by a small pretrained network."""

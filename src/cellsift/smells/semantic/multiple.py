@@ -1,0 +1,72 @@
+"""`multiple_value`: several values in one cell."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cellsift.smells.profile import Column
+from cellsift.smells.semantic.groups import THRESHOLD
+from cellsift.smells.semantic.network import Reading
+from cellsift.smells.semantic.separators import Separator
+from cellsift.smells.semantic.wholes import ROLES
+from cellsift.smells.smell import Smell
+from cellsift.smells.wording import counted, quote, quoted
+
+_KINDS = [ROLES.index("list"), ROLES.index("merged")]
+_LIST = (
+    "a list of like items",
+    "Give each item a row in a table of its own, so that items can be counted and filtered.",
+)
+_MERGED = (
+    "several facts",
+    "Give each fact a column of its own, so that it can be sorted, filtered and checked.",
+)
+
+
+def multiple_values(
+    columns: Sequence[Column], reading: Reading, verdicts: Mapping[str, float] | None = None
+) -> Iterator[Smell]:
+    """With `verdicts`, another model says which columns are smelly, and this one only how."""
+    chances = reading.roles[:, _KINDS].tolist()
+    for column, description, (listed, merged) in zip(
+        columns, reading.descriptions, chances, strict=True
+    ):
+        probability = min(listed + merged, 1) if verdicts is None else verdicts[column.name]
+        if probability < THRESHOLD:
+            continue
+        what, advice = _LIST if listed > merged else _MERGED
+        if separator := description.separator:
+            count, examples, evidence = _evidence(column, separator)
+            # One such cell is a wrong cell, not the column's design.
+            if count > 1 or count == column.filled:
+                reason = f"{counted(count, 'cell', 'holds', 'hold')} {what}, {evidence}"
+                yield Smell(
+                    "multiple_value", [column.name], reason, advice, count, examples, probability
+                )
+                continue
+        if verdicts is not None:
+            examples = column.commonest(column.counts)
+            reason = f"the model takes cells such as {quoted(examples)} to hold several values"
+            yield Smell(
+                "multiple_value",
+                [column.name],
+                reason,
+                advice,
+                column.filled,
+                examples,
+                probability,
+            )
+
+
+def _evidence(column: Column, separator: Separator) -> tuple[int, list[str], str]:
+    holders = {value: None for sign in separator.signs for value in column.counts if sign in value}
+    # A mark at the very edge of a cell, as in "salt,", divides nothing.
+    edges = "".join(separator.signs)
+    several = [value for value in holders if not set(edges).isdisjoint(value.strip(edges))]
+    if not several:
+        return 0, [], ""
+    examples = column.commonest(several)
+    sample = min(examples, key=len)
+    evidence = (
+        f"separated by {separator.name}: {quote(sample)} splits into "
+        f"{quoted(filter(None, separator.split(sample)))}"
+    )
+    return column.count(several), examples, evidence

@@ -1,0 +1,34 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from cellsift.smells.semantic import network
+
+
+def test_the_shipped_weights_are_small():
+    assert network.WEIGHTS.stat().st_size < 2_000_000
+
+
+@pytest.mark.neural
+def test_numpy_runs_the_network_that_torch_trained(tmp_path, monkeypatch):
+    from training.smells.__main__ import train
+    from training.smells.corpus import read_corpus
+    from training.smells.examples import example_of
+    from training.smells.network import Network, batch_of, vocabularies_of
+    from training.smells.tables import make_table
+
+    trees = ["oak", "elm", "ash", "fir"] * 5
+    pl.DataFrame({"tree": trees, "kind": trees}).write_parquet(tmp_path / "trees.parquet")
+    corpus = read_corpus(tmp_path)
+    examples = [example_of(make_table(seed, corpus)) for seed in range(8)]
+    vocabularies = vocabularies_of(examples)
+    batch = batch_of(examples, vocabularies)
+    trained = Network(vocabularies, batch)
+    train(trained, [batch], epochs=30)
+    monkeypatch.setattr(network, "_weights", trained.arrays)
+
+    _, roles, links = (logits.detach() for logits in trained(batch))
+    readings = [network.read_columns(example.descriptions) for example in examples]
+    linked = [r.links(e.pairs) for r, e in zip(readings, examples, strict=True) if e.pairs]
+    np.testing.assert_allclose(np.vstack([r.roles for r in readings]), roles.softmax(1), atol=0.02)
+    np.testing.assert_allclose(np.concatenate(linked), links.sigmoid(), atol=0.02)

@@ -1,0 +1,1 @@
+"""Builds the weights of the default split and multiple value detector."""

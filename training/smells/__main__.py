@@ -1,0 +1,79 @@
+"""Train the default split and multiple value detector: `python -m training.smells DATA/corpus`."""
+
+import argparse
+import gc
+import random
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from cellsift.smells.semantic.network import WEIGHTS
+from cellsift.support.atomic import atomic_path, check_writable
+from training.smells.corpus import read_corpus
+from training.smells.examples import UNSURE, example_of
+from training.smells.network import Batch, Network, batch_of, vocabularies_of
+from training.smells.tables import make_table
+
+_TABLES_IN_BATCH = 48
+_HELD_OUT_BATCHES = 4
+
+
+def train(network: Network, batches: list[Batch], epochs: int) -> None:
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, epochs * len(batches))
+    order = random.Random(0)
+    for _ in range(epochs):
+        for batch in order.sample(batches, len(batches)):
+            optimiser.zero_grad()
+            network.loss(batch).backward()
+            optimiser.step()
+            schedule.step()
+    network.eval()
+
+
+@torch.no_grad()
+def accuracies(network: Network, batches: list[Batch]) -> tuple[float, float]:
+    roles, links = [], []
+    for batch in batches:
+        _, together, linked = network(batch)
+        roles += (together.argmax(1) == batch.roles)[batch.roles != UNSURE].tolist()
+        links += ((linked > 0) == batch.linked.bool()).tolist()
+    return float(np.mean(roles)), float(np.mean(links))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.smells", description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder of .parquet tables")
+    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
+    parser.add_argument("--batches", type=int, default=250, help="of 48 tables each")
+    parser.add_argument("--epochs", type=int, default=10)
+    args = parser.parse_args()
+    check_writable(args.output)
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    gc.disable()  # Millions of small lists and no cycles: collecting only costs time.
+
+    corpus = read_corpus(args.corpus)
+    seeds = range((args.batches + _HELD_OUT_BATCHES) * _TABLES_IN_BATCH)
+    examples = [example_of(make_table(seed, corpus)) for seed in seeds]
+    vocabularies = vocabularies_of(examples)
+    batches = [
+        batch_of(examples[start : start + _TABLES_IN_BATCH], vocabularies)
+        for start in seeds[::_TABLES_IN_BATCH]
+    ]
+    columns = sum(len(example.roles) for example in examples)
+    print(f"{len(examples):,} tables, {columns:,} columns; {time.process_time():.0f} s", flush=True)
+
+    network = Network(vocabularies, batches[0])
+    train(network, batches[_HELD_OUT_BATCHES:], args.epochs)
+    roles, links = accuracies(network, batches[:_HELD_OUT_BATCHES])
+    print(f"Held-out tables: {roles:.1%} of roles and {links:.1%} of links right")
+    with atomic_path(args.output) as draft:
+        np.savez(draft, **network.arrays())
+    print(f"Wrote {args.output}; {time.process_time():.0f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Training tables as the network sees them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import permutations
+
+import polars as pl
+
+from cellsift.smells.profile import Column
+from cellsift.smells.semantic.features import Description, describe, describe_pair
+from cellsift.smells.semantic.wholes import ROLES, WHOLES
+from training.smells.material import Specimen
+
+UNSURE = -100
+
+_LINKABLE = {
+    (first, second)
+    for whole in WHOLES
+    for at, first in enumerate(whole.parts)
+    for second in list(whole.parts)[at + 1 :]
+}
+_NO_SERIES = pl.Series(dtype=pl.String)
+
+
+@dataclass(frozen=True)
+class Example:
+    descriptions: list[Description]
+    roles: list[int]
+    pairs: list[tuple[int, int]]
+    signs: list[list[float]]
+    linked: list[bool]
+
+
+def example_of(table: list[Specimen]) -> Example:
+    descriptions = [describe(_column(specimen)) for specimen in table]
+    pairs = [
+        (a, b) for a, b in permutations(range(len(table)), 2) if _link_is_known(table[a], table[b])
+    ]
+    return Example(
+        descriptions,
+        [UNSURE if column.role == "unsure" else ROLES.index(column.role) for column in table],
+        pairs,
+        [describe_pair(descriptions[a], descriptions[b], b - a) for a, b in pairs],
+        [table[a].group == table[b].group for a, b in pairs],
+    )
+
+
+def _link_is_known(first: Specimen, second: Specimen) -> bool:
+    if (first.role, second.role) not in _LINKABLE or second.group is None:
+        return False
+    return first.group is not None or first.role == "number"
+
+
+def _column(specimen: Specimen) -> Column:
+    counts = Counter(cell for cell in specimen.cells if cell.strip())
+    return Column(specimen.header, _NO_SERIES, specimen.cells, counts, {}, [])

@@ -1,0 +1,264 @@
+"""Columns that hold one complete value, many of them easy to mistake for a smell."""
+
+import string
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from training.smells.material import Draw, Specimen, Values, pool, weave
+
+DATE_FORMATS = (
+    "%Y-%m-%d|%Y-%m-%d|%m/%d/%Y|%-m/%-d/%Y|%d/%m/%Y|%d.%m.%Y|%-m/%-d/%y|%d-%b-%y|%b %-d, %Y|"
+    "%B %-d, %Y|%-d %B %Y|%Y/%m/%d|%Y%m%d|%d-%m-%Y|%a, %b %-d, %Y|%Y年%-m月%-d日|%A, %B %-d"
+)
+TIME_FORMATS = "%H:%M|%H:%M|%H:%M:%S|%H:%M:%S|%-H:%M|%-I:%M %p|%I:%M:%S %p|%-I:%M%p"
+
+
+def moments(draw: Draw, layout: str) -> Values:
+    start = datetime(draw.randint(1950, 2026), draw.randint(1, 12), 1)
+    span = draw.choice([20, 365, 2000, 9000]) * 86400
+    seconds = [draw.randrange(span) for _ in range(draw.rows)]
+    if draw.chance(0.3):
+        seconds.sort()
+    return [(start + timedelta(seconds=second)).strftime(layout) for second in seconds]
+
+
+def letters(draw: Draw, size: int) -> str:
+    return "".join(draw.choices(string.ascii_uppercase, k=size))
+
+
+def identifier(draw: Draw) -> Values:
+    start = draw.choice([0, 1, 1, 1, 100, 1001, draw.randrange(10**7)])
+    if draw.chance(0.6):
+        return [str(start + row) for row in range(draw.rows)]
+    return draw.integers(start, start + 10 ** draw.randint(1, 6))
+
+
+def count(draw: Draw) -> Values:
+    top = draw.choice([3, 4, 7, 12, 12, 24, 31, 60, 100, 366, 1000, 10**4, 10**5, 10**7])
+    if draw.chance(0.5):
+        return draw.integers(draw.randint(0, 1), top)
+    layout = draw.pick("{}|{}|{}|{:,}|{:,}|{}.0")
+    cells = draw.each(lambda: layout.format(int(top * draw.random() ** 3)))
+    mark = draw.pick(".| |'") if draw.decimal_comma else ","
+    return [cell.replace(",", mark) for cell in cells]
+
+
+def measure(draw: Draw) -> Values:
+    top = draw.choice([1, 1, 5, 10, 40, 90, 100, 180, 1000, 10**4, 10**6, 10**8])
+    low = top * draw.choice([0, 0, 0, 0.5, 0.9, -1])
+    cells = draw.decimals(low, top, draw.choice([1, 1, 2, 2, 2, 3, 4, 6, 9, 12]))
+    if draw.chance(0.15):
+        return weave(draw.pick("{}%|{} %|{} kg|{} km/h|{} m|{}°|{} mg/L|{}M|<{}|{} sq ft"), cells)
+    return cells
+
+
+def money(draw: Draw, signed: bool = True) -> Values:
+    top = 10 ** draw.randint(1, 7)
+    layout = draw.pick("{:.2f}|{:.2f}|{:.0f}|{:,.2f}|{:,.0f}")
+    if signed:
+        layout = draw.pick("@|@|$@|$@|@ €|£@|USD @|($@)").replace("@", layout)
+    cells = draw.each(lambda: layout.format(top * draw.random() ** 2))
+    swap = str.maketrans(".,", ",." if draw.decimal_comma else ".,")
+    return [cell.translate(swap) for cell in cells]
+
+
+def phrase(draw: Draw, most: int) -> str:
+    words = draw.words if draw.locale == "en_US" else pool(draw.locale, "word")
+    return " ".join(draw.choices(words, k=draw.randint(1, most)))
+
+
+def labels(draw: Draw) -> Values:
+    """The names in one category, with no separators of their own."""
+    source = draw.random()
+    if source < 0.35:
+        return draw.choice(draw.categories)
+    if source < 0.55:
+        return pool(draw.locale, draw.pick("color_name|language_name|word|last_name|city"))
+    size = draw.choice([4, 6, 10, 20, 60])
+    if source < 0.7:
+        return [letters(draw, draw.randint(1, 4)) for _ in range(size)]
+    case, most = draw.choice([str.title, str.lower, str.capitalize]), draw.randint(1, 3)
+    return [case(phrase(draw, most)) for _ in range(size)]
+
+
+def category(draw: Draw) -> Values:
+    if draw.chance(0.1):
+        return draw.fake("job", few=0.5)
+    names = labels(draw)[:25]
+    if draw.chance(0.45):
+        # "Asian/Pacific Islander" is one label: its halves are not labels themselves.
+        marks = draw.choices(["{}/{}", "{} / {}", "{} & {}", "{}, {}", "{} ({})", "{}-{}"], k=2)
+        share = draw.uniform(0.1, 0.6)
+        names = [
+            draw.choice(marks).format(name, _cased_like(name, phrase(draw, 2)))
+            if draw.chance(share)
+            else name
+            for name in names
+        ]
+    return draw.among(names, few=0.4)
+
+
+def _cased_like(model: str, text: str) -> str:
+    return text.upper() if model.isupper() else text if model.islower() else text.title()
+
+
+def person(draw: Draw) -> Values:
+    if draw.chance(0.5):
+        return draw.fake("name")
+    layout = draw.pick("{1}, {0}|{1}, {0}|{1},{0}|{1}, {0} {2}.|{0} {2}. {1}|{2}. {1}|{0} {1}")
+    initials = draw.each(lambda: letters(draw, 1))
+    return weave(layout, draw.fake("first_name", 0), draw.fake("last_name", 0), initials)
+
+
+def organisation(draw: Draw) -> Values:
+    if draw.chance(0.4):
+        return draw.fake("company")
+    endings = draw.one_of(
+        ", Inc.|, LLC| LLC| Inc| & Sons| Co., Ltd.| High School| Park| Medical Center| Library|"
+        " Station| Creek| Elementary| Farm| University| Market| County| Hotel & Spa| Lake| Dam|"
+        " - North| (Main)| Bank, N.A.| FC| Airport"
+    )
+    return weave("{}{}", draw.fake("last_name|city", 0), endings)
+
+
+def title(draw: Draw) -> Values:
+    marks = "{}: {}|{}, {}|{} - {}|{} ({})|{} & {}|The {} of {}|{}'s {}|{} and the {}|{}/{}|{}, The"
+    share, most = draw.uniform(0, 0.5), draw.randint(2, 5)
+    case = draw.choice([str.title, str.title, str.capitalize])
+    return draw.each(
+        lambda: (draw.pick(marks) if draw.chance(share) else "{}").format(
+            case(phrase(draw, most)), case(phrase(draw, 3))
+        )
+    )
+
+
+def prose(draw: Draw) -> Values:
+    if draw.chance(0.25):
+        return draw.fake("sentence|text|catch_phrase")
+    glue = (
+        " the | of | and | to | in | is | was | for | with | on the | that | at |, and |, but |"
+        ", which |, |, |. The |. It |; | by | from | has been | not | a | are |, the "
+    )
+    most, stop = draw.choice([2, 4, 8, 14]), draw.pick(".|.|")
+
+    def sentence() -> str:
+        clauses = (phrase(draw, 2) + draw.pick(glue) for _ in range(draw.randint(1, most)))
+        text = "".join(clauses) + phrase(draw, 2) + stop
+        return text[0].upper() + text[1:]
+
+    return draw.among([sentence() for _ in range(min(draw.rows, 50))], few=0.2)
+
+
+def timestamp(draw: Draw) -> Values:
+    if draw.chance(0.4):
+        return moments(
+            draw,
+            draw.pick(
+                "%Y-%m-%dT%H:%M:%SZ|%Y-%m-%dT%H:%M:%S.000|%Y-%m-%d %H:%M:%S+01:00|"
+                "%a, %d %b %Y %H:%M:%S GMT|%a %b %d %H:%M:%S UTC %Y|%Y-%m-%d %H:%M:%S"
+            ),
+        )
+    return moments(draw, draw.pick(DATE_FORMATS) + draw.pick(" | |, ") + draw.pick(TIME_FORMATS))
+
+
+def duration(draw: Draw) -> Values:
+    layout = draw.pick("{0}:{1}|{0}:{1}.{2}|{0}:{1}:{2}|0:{1}:{2}|{0}h {1}m|{1} min|{1}.{2}")
+    sixtieths = draw.integers(0, 59, 2), draw.integers(0, 59, 2)
+    return weave(layout, draw.integers(1, draw.choice([2, 4, 6])), *sixtieths)
+
+
+def period(draw: Draw) -> Values:
+    if draw.chance(0.3):
+        return moments(draw, draw.pick("%Y-%m|%b %Y|%B %Y|%Y-W%W|%m/%Y|%Y Q1|FY%y|%b-%y"))
+    if draw.chance(0.15):
+        layout = draw.pick("%b %-d|%m/%d/%Y|%-I:00 %p|%H:00")
+        return weave("{} - {}", moments(draw, layout), moments(draw, layout))
+    start, step = draw.choice([(1990, 1), (0, 5), (0, 10), (1, 1), (0, 25000)])
+    layout = draw.pick("{}-{}|{}-{}|{} - {}|{}/{}|{} to {}|{}–{}|{}:{}|${:,} - ${:,}|{}-{} years")
+    return draw.among([layout.format(start + n * step, start + n * step + step) for n in range(20)])
+
+
+def address(draw: Draw) -> Values:
+    glue = draw.pick(", |, | |\n")
+    return [cell.replace("\n", glue) for cell in draw.fake("address")]
+
+
+def place(draw: Draw) -> Values:
+    if draw.chance(0.25):
+        layout = draw.pick("{} & {}|{} / {}|{} at {}|{} and {}")
+        return weave(layout, draw.fake("street_name"), draw.fake("street_name"))
+    layout = draw.pick("{}, {}|{}, {}|{}, {}|{} County, {}|{} County|{} {}")
+    return weave(layout, draw.fake("city"), draw.fake("state_abbr|administrative_unit|country"))
+
+
+def point(draw: Draw) -> Values:
+    layout = draw.pick(
+        "({0}, {1})|{0}, {1}|{0},{1}|POINT ({1} {0})|[{1}, {0}]|{0} {1}|{0}°N {1}°E|"
+        "MULTIPOLYGON ((({1} {0}, {1} {0}, {1} {0})))|LINESTRING ({1} {0}, {1} {0})"
+    )
+    north, east, places = draw.uniform(-50, 65), draw.uniform(-170, 170), draw.randint(3, 12)
+    return weave(
+        layout, draw.decimals(north, north + 2, places), draw.decimals(east, east + 2, places)
+    )
+
+
+def code(draw: Draw) -> Values:
+    if draw.chance(0.25):
+        return draw.fake("uuid4|iban|isbn13|license_plate|ssn|ean13|md5|hex_color", few=0)
+    blocks: list[Callable[[], Values]] = [
+        lambda: [letters(draw, draw.randint(1, 4))] * draw.rows,
+        lambda: draw.among([letters(draw, 2) for _ in range(9)]),
+        lambda: draw.integers(0, 10 ** (width := draw.randint(1, 6)) - 1, width),
+        lambda: draw.integers(2005, 2024),
+    ]
+    chosen = [block() for block in draw.choices(blocks, [2, 2, 4, 1], k=draw.randint(2, 4))]
+    return weave(draw.pick("-|-|-|||.|/|_| |:").join(["{}"] * len(chosen)), *chosen)
+
+
+MAKERS: dict[str, tuple[Callable[[Draw], Values], str, float]] = {
+    # The header words' name: how to make the values, their role, and how common they are.
+    "identifier": (identifier, "other", 5),
+    "count": (count, "other", 9),
+    "measure": (measure, "other", 9),
+    "category": (category, "other", 11),
+    "person": (person, "whole", 3),
+    "organisation": (organisation, "other", 3),
+    "title": (title, "other", 3),
+    "prose": (prose, "other", 3),
+    "timestamp": (timestamp, "whole", 2),
+    "duration": (duration, "other", 1),
+    "period": (period, "other", 2),
+    "weekday": (lambda draw: draw.fake("day_of_week"), "other", 0.5),
+    "address": (address, "whole", 1),
+    "place": (place, "other", 1.5),
+    "point": (point, "whole", 1),
+    "phone": (lambda draw: draw.fake("phone_number"), "local_number", 1),
+    "web": (
+        lambda draw: draw.fake(
+            "email|email|url|uri|image_url|file_path|ipv4|mac_address|user_agent"
+        ),
+        "whole",
+        2,
+    ),
+    "code": (code, "other", 4),
+    "flag": (
+        lambda draw: draw.one_of(draw.choice(["Y|N", "Yes|No|N/A", "true|false", "0|1", "M|F"])),
+        "other",
+        2,
+    ),
+}
+
+
+def plain_column(draw: Draw, name: str | None = None) -> Specimen:
+    if not name and draw.chance(0.05):
+        return Specimen(draw.term("parts", "amount"), money(draw))
+    name = name or draw.choices(list(MAKERS), [weight for *_, weight in MAKERS.values()])[0]
+    make, role, _ = MAKERS[name]
+    header = draw.term("plain", name)
+    if draw.chance(0.2):
+        header = phrase(draw, 2)
+    elif draw.chance(0.35):
+        qualifier = draw.term("qualifiers", draw.pick("moment|place|point|person|thing|quantity"))
+        extra = qualifier if draw.chance(0.6) else phrase(draw, 1)
+        header = draw.pick("{1} {0}|{1} {0}|{0} {1}").format(header, extra)
+    return Specimen(header, make(draw), role)
