@@ -82,8 +82,7 @@ def _for_values(values: pl.DataFrame, columns: Mapping[str, Column]) -> tuple[pl
         owners += [start + owner for owner in found.owners]
         texts += found.texts
         sources += found.sources
-        if found.edits:
-            spelled.append((start + np.array(found.unexplained)[found.edits.owner], found.edits))
+        spelled += [(start + edits.owner, edits) for edits in found.edits]
         unexplained += [start + owner for owner in found.unexplained]
         start = stop
     for at, mends in word_mends([every[owner] for owner in unexplained]) if unexplained else ():

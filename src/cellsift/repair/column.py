@@ -1,21 +1,23 @@
 """Everything that can be proposed for a column's values, without looking at their rows."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import polars as pl
-from rapidfuzz.distance import OSA
 
 from cellsift.repair.lessons import Correction, Lessons, Row
+from cellsift.repair.memory import remember
 from cellsift.repair.neighbours import Neighbours
 from cellsift.repair.profile import Profile
 from cellsift.repair.sources import Source
 from cellsift.repair.spelling import Edits
 from cellsift.repair.tidying import Tidier
 
-_LONGEST_SPELLED = 1000
+_LONGEST_SPELLED = 300
+_SPELLED_AT_ONCE = 300
+"""Few enough for the arrays to stay in the processor's cache."""
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Proposals:
     sources: list[Source]
     unexplained: list[int]
     """The values that are not simply one edit from a far more frequent one."""
-    edits: Edits | None
+    edits: list[Edits]
     """Slips undone in the unexplained values."""
 
 
@@ -67,31 +69,7 @@ class Column:
 
     @cached_property
     def _remembered(self) -> dict[str, tuple[str, float]]:
-        """For each value that the user corrected: the usual correction, and its odds elsewhere."""
-        by_value: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for correction in self.corrections:
-            by_value[correction.old][correction.new] += 1
-        found = {}
-        for old, corrections in by_value.items():
-            new, hits = corrections.most_common(1)[0]
-            misses = corrections.total() - hits
-            found[old] = new, hits**2 / (self._doubt(old, new) + 2 * hits * misses)
-        return found
-
-    def _doubt(self, old: str, new: str) -> float:
-        """The odds that one correction says nothing about other cells with the same value."""
-        counts = self.profile.counts
-        if old in self.right:
-            return 4.0
-        if not new:
-            return 0.05
-        if not old:
-            return 2.0
-        # A near miss is the same mistake each time; another number or name may stand for any.
-        is_slip = OSA.normalized_similarity(old, new) >= 0.6 and not any(map(str.isdecimal, old))
-        if counts[new] > counts[old]:
-            return 0.05 if is_slip else 0.5
-        return 0.5 if is_slip or not counts[new] else 2.0
+        return remember(self.corrections, self.profile, self.right)
 
     def propose(self, values: Sequence[str]) -> Proposals:
         counts = self.profile.counts
@@ -103,6 +81,8 @@ class Column:
             if distance == 1 and len(text) > 3 and counts[text] >= 3 * max(counts[value], 2):
                 explained.add(owner)
         for owner, value in enumerate(values):
+            if owner in explained and not any(map(str.isdecimal, value)):
+                continue
             for source, tidied in self._tidier.proposals(value):
                 if tidied is not None and tidied != value:
                     found.append((owner, tidied, source))
@@ -114,9 +94,11 @@ class Column:
             for owner, value in enumerate(values)
             if owner not in explained and 0 < len(value) <= _LONGEST_SPELLED and counts[value] < 10
         ]
-        edits = None
-        if unexplained and self.profile.values:
-            edits = self.profile.spelling.edits([values[owner] for owner in unexplained])
+        edits = []
+        for start in range(0, len(unexplained) if self.profile.values else 0, _SPELLED_AT_ONCE):
+            owners = unexplained[start : start + _SPELLED_AT_ONCE]
+            spelled = self.profile.spelling.edits([values[owner] for owner in owners])
+            edits.append(replace(spelled, owner=np.array(owners)[spelled.owner]))
         return Proposals(
             [each[0] for each in found],
             [each[1] for each in found],

@@ -92,7 +92,12 @@ class DateLayout:
 
 def learn_date_layout(values: list[str]) -> DateLayout | None:
     """How most of these values write a date, if they are dates."""
-    splits = [split for value in values if (split := _split(value)) and _readings(split[0])]
+
+    def dates(texts: list[str]) -> list[tuple[list[str], list[str], str]]:
+        return [split for text in texts if (split := _split(text)) and _readings(split[0])]
+
+    # A glance rules out most columns.
+    splits = dates(values) if dates(values[::8]) else []
     if 2 * len(splits) <= len(values):
         return None
     style = learn_date_style(Texts(pl.Series(values)), np.ones(len(values)))

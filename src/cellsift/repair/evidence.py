@@ -11,10 +11,9 @@ from rapidfuzz.process import cpdist
 from cellsift.repair.candidates import EDIT_FEATURES, Candidates
 from cellsift.repair.column import Column
 from cellsift.repair.lessons import Correction
-from cellsift.repair.numbers import read_number
 from cellsift.repair.profile import Profile
-from cellsift.repair.shapes import collapsed, shape
-from cellsift.repair.sources import Source
+from cellsift.repair.shapes import collapsed, shapes
+from cellsift.repair.sources import REWRITINGS, Source
 from cellsift.repair.words import listed_words
 from cellsift.representation.conventions import is_garbled, is_placeholder
 from cellsift.support.arrays import Floats, Ints
@@ -44,6 +43,7 @@ def describe(
     found |= dict(zip(EDIT_FEATURES, candidates.edit.T, strict=True))
     found |= {name: change == at for at, name in enumerate(_CHANGES)}
     found |= {
+        "is_rewriting": candidates.sources & REWRITINGS > 0,
         "distance": np.log(distance),
         "distance_share": np.minimum(distance / np.maximum(lengths, 1), 1),
         "length": np.log1p(lengths),
@@ -131,7 +131,7 @@ def _in_column(
         profile.novelty,
         max(profile.counts.values(), default=0) / profile.rows,
         profile.counts[""] / profile.rows,
-        profile.numbers is not None,
+        profile.amounts is not None,
     )
     # The suspect is usually among the counted cells, and must not vouch for itself.
     before[:3] = np.maximum(before[:3] - (before[0] > 0), 0)
@@ -151,16 +151,13 @@ def _in_column(
 def _usualness(profile: Profile, texts: list[str]) -> Floats:
     """`_USUAL` by texts."""
     places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-    shapes = list(map(shape, places))
-    strangeness = np.zeros(len(places))
-    if style := profile.numbers:
-        numbers = (read_number(text, style.writer.read_mark) for text in places)
-        strangeness[:] = [min(style.strangeness(float(n.number)), 6) if n else -1 for n in numbers]
+    fine = shapes(places)
+    amounts = profile.amounts
     usual = [
         _counted(profile.counts, places),
-        _counted(profile.shapes, shapes),
-        _counted(profile.looks, map(collapsed, shapes)),
-        strangeness,
+        _counted(profile.shapes, fine),
+        _counted(profile.looks, map(collapsed, fine)),
+        np.fromiter(map(amounts.strangeness, places), float) if amounts else np.zeros(len(places)),
     ]
     return np.array(usual)[:, np.fromiter(map(places.__getitem__, texts), np.intp)]
 

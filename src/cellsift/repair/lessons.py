@@ -38,6 +38,8 @@ class Rule:
     misses: list[Correction]
     harms: float
     """What the right cells that it would change count for, in misses."""
+    others: int
+    """The column's corrections that it says nothing about."""
 
     @cached_property
     def weight(self) -> float:
@@ -49,7 +51,9 @@ class Rule:
         """That it is right about a value; corrections of values that look alike count most."""
         hits = sum(1 if hit.look == look else 0.6 for hit in self.hits)
         misses = sum(1 if miss.look == look else 0.2 for miss in self.misses)
-        return hits * min(hits, 3) ** 0.5 / (self.program.doubt + self.harms + misses)
+        # Among many corrections, some program will fit one or two by chance.
+        doubt = self.program.doubt * (1 + self.others / len(self.hits) ** 2)
+        return hits * min(hits, 3) ** 0.5 / (doubt + self.harms + misses)
 
 
 class Lessons:
@@ -108,7 +112,9 @@ class Lessons:
         votes = Counter(program for programs in proposals for program in programs)
         chosen: list[Program] = []
         for programs in proposals:
-            simplest = sorted(programs, key=lambda program: program.doubt)
+            # One that explains few of many corrections cannot reach useful odds; see `Rule.odds`.
+            hopeful = [p for p in programs if p.doubt * len(proposals) < 3 * votes[p] ** 3]
+            simplest = sorted(hopeful, key=lambda program: program.doubt)
             widest = sorted(simplest, key=lambda program: -votes[program])
             chosen += widest[:_TRIED_PER_CORRECTION] + simplest[:_TRIED_PER_CORRECTION]
         return list(dict.fromkeys([*chosen, *_merged_substitutions(list(votes))]))
@@ -116,18 +122,20 @@ class Lessons:
     def _tested(self, program: Program) -> Rule:
         hits: dict[str, Correction] = {}
         misses: dict[str, Correction] = {}
+        others = 0
         for correction in self._corrections:
             result = _run(program, correction.old, correction.row)
+            others += result is None
             if result is not None:
                 read = correction.row[program.source or self._column]
                 (hits if result == correction.new else misses)[read] = correction
         results = [_run(program, row[self._column], row) for row in self._right]
-        if program.source is None:
-            # A fault such as a swapped day and month can look just like a right value.
-            harms = 0.3 * sum(result is not None for result in results) / (len(results) + 2)
-        else:
-            harms = 0.5 * sum(result in self._profile.counts for result in results)
-        return Rule(program, list(hits.values()), list(misses.values()), harms)
+        # A fault such as a swapped day and month looks just like a right value, so a change to
+        # a right cell counts for little, unless it makes another good value of it.
+        harms = 0.3 * sum(result is not None for result in results) / (len(results) + 2)
+        harms *= program.source is None
+        harms += 0.5 * sum(self._profile.counts[result] > 2 for result in results if result)
+        return Rule(program, list(hits.values()), list(misses.values()), harms, others)
 
     def _choose(self, rules: list[Rule]) -> list[Rule]:
         """The best rule for each correction, and its close rivals."""
@@ -137,7 +145,7 @@ class Lessons:
             able = [rule for rule in rules if any(hit is correction for hit in rule.hits)]
             close = [rule for rule in able if rule.weight > able[0].weight / 50]
             chosen.update(close[:_KEPT_PER_CORRECTION])
-        hopeful = [rule for rule in rules if rule in chosen and rule.odds(rule.hits[0].look) > 0.2]
+        hopeful = [rule for rule in rules if rule in chosen and rule.odds(rule.hits[0].look) > 0.3]
         return hopeful[:_MOST_RULES]
 
     def _usual_results(self, rule: Rule) -> tuple[bool, float]:
@@ -153,7 +161,9 @@ class Lessons:
         if result in self._profile.counts:
             return 1.0
         were_known, least_shape = self._usual[rule]
-        fit = min(1.0, 0.1 + 10 * self._profile.novelty) if were_known else 1.0
+        # A part of another cell could be anything at all.
+        least = 0.1 if rule.program.source is None else 0.01
+        fit = min(1.0, least + 10 * self._profile.novelty) if were_known else 1.0
         if least_shape > 5:
             fit *= min(1.0, 0.15 + 20 * self._profile.shapes.get(shape(result), 0) / least_shape)
         return fit

@@ -1,15 +1,11 @@
 """Rewrites a number: its unit, scale, decimal mark, digit groups and rounding."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-
-import polars as pl
-
-from cellsift.representation.conventions import uses_decimal_comma
+from functools import lru_cache
+from typing import NamedTuple
 
 _FACTORS = ("10", "100", "1000", "1000000", "12", "60")
 _SCALES = (Decimal(1), *map(Decimal, _FACTORS), *(1 / Decimal(factor) for factor in _FACTORS))
@@ -23,11 +19,11 @@ _PATTERNS = {
 }
 _EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
 _WITHOUT_NOISE = Context(prec=13)
+_WORDS = re.compile(r"[^\W\d_]+")
 _UNIT = re.compile(r"[^\W\d_]+|[^\w\s.,()]")
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(NamedTuple):
     """A value that holds exactly one number."""
 
     prefix: str
@@ -42,6 +38,7 @@ class Written:
         return found[0].casefold() if found else ""
 
 
+@lru_cache(maxsize=1024)
 def read_number(text: str, mark: str) -> Written | None:
     match = _PATTERNS[mark].fullmatch(text)
     if not match:
@@ -72,13 +69,13 @@ class Number:
 
     @property
     def doubt(self) -> float:
+        rescales, remarks = self.scale != 1, self.read_mark != self.write_mark
         return (
-            0.03
-            + 0.03 * (self.scale != 1)
-            + 0.1 * (self.read_mark != self.write_mark and self.scale != 1)
-            + 0.02 * (self.read_mark != self.write_mark)
-            + {None: 0.0, 0: 0.2}.get(self.decimals, 0.02)
-            + 0.6 * (self.unit is None)
+            0.015
+            * (2 if rescales else 1)
+            * ((6 if rescales else 3) if remarks else 1)
+            * {None: 1, 0: 8}.get(self.decimals, 3)
+            * (40 if self.unit is None else 1)
         )
 
     def __call__(self, text: str) -> str | None:
@@ -118,11 +115,14 @@ def number_steps(old: str, new: str) -> Iterator[Number]:
 def _rewritings(
     source: Written, target: Written, new: str, read_mark: str, write_mark: str
 ) -> Iterator[Number]:
+    words = _WORDS.findall(target.prefix + " " + target.suffix)
+    if len(words) > 1:
+        return  # More than a unit: an address, say, whose words belong to this value alone.
     for scale in _SCALES:
         if abs(source.number * scale - target.number) > Decimal("0.5"):
             continue
         for decimals in (None, target.decimals):
-            for unit in (source.unit[:1] if scale == 1 else source.unit, None):
+            for unit in (source.unit[:1] if scale == 1 and not words else source.unit, None):
                 step = Number(
                     read_mark,
                     write_mark,
@@ -137,73 +137,3 @@ def _rewritings(
                     yield step
         if not target.number:
             return  # Zero says nothing about the scale.
-
-
-@dataclass(frozen=True)
-class NumberStyle:
-    """How a column writes its numbers, and how large they are."""
-
-    writer: Number
-    low: float
-    middle: float
-    high: float
-
-    def rewrite(self, text: str) -> list[str]:
-        """`text` in this style; two results where its mark could be a decimal or a group."""
-        numbers = (read_number(text.strip(), mark) for mark in ".,")
-        decimals = self.writer.decimals
-        return [
-            self._write(written.number)
-            for written in numbers
-            if written
-            and (
-                decimals is None
-                or round(float(written.number), decimals) == float(f"{written.number:.13g}")
-            )
-        ]
-
-    def rescale(self, text: str) -> str | None:
-        """A number far outside the usual ones, with its sign or power of ten put right."""
-        written = read_number(text, self.writer.read_mark)
-        if written is None or not written.number or not self.middle:
-            return None
-        number = abs(written.number) if self.middle > 0 else -abs(written.number)
-        if self.strangeness(float(number)) > 1:
-            number = number.scaleb(round(math.log10(self.middle / float(number))))
-        return None if number == written.number else self._write(number)
-
-    def strangeness(self, number: float) -> float:
-        """0 among the usual numbers; it grows with the logarithm of the distance from them."""
-        spread = self.high - self.low or abs(self.middle) / 10 or 1
-        return math.log1p(max(self.low - number, number - self.high, 0) / spread)
-
-    def _write(self, number: Decimal) -> str:
-        return self.writer.prefix + self.writer.write(number) + self.writer.suffix
-
-
-def learn_number_style(values: list[str]) -> NumberStyle | None:
-    """How most of these values write a number, if they are numbers."""
-    if 2 * sum(bool(read_number(v, ".") or read_number(v, ",")) for v in values[::4]) <= len(
-        values[::4]
-    ):
-        return None
-    commas = any("," in value for value in values)
-    mark = "," if commas and uses_decimal_comma(pl.Series(values)) else "."
-    found = [written for value in values if (written := read_number(value, mark))]
-    affixes = Counter((written.prefix, written.suffix) for written in found)
-    if 2 * max(affixes.values(), default=0) <= len(values):
-        return None
-    prefix, suffix = affixes.most_common(1)[0][0]
-    decimals, share = Counter(written.decimals for written in found).most_common(1)[0]
-    groups = Counter(written.group for written in found if abs(written.number) >= 1000)
-    writer = Number(
-        mark,
-        mark,
-        decimals=decimals if decimals and share > 0.93 * len(found) else None,
-        group=groups.most_common(1)[0][0] if groups else "",
-        prefix=prefix,
-        suffix=suffix,
-    )
-    sizes = sorted(float(written.number) for written in found)
-    edge = len(sizes) // 10
-    return NumberStyle(writer, sizes[edge], sizes[len(sizes) // 2], sizes[-1 - edge])

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
+from cellsift.repair.amounts import Amounts
 from cellsift.repair.dates import DateLayout, learn_date_layout
-from cellsift.repair.numbers import NumberStyle, learn_number_style
-from cellsift.repair.shapes import collapsed, shape
+from cellsift.repair.shapes import collapsed, shapes
 from cellsift.repair.spelling import Spelling
 
 _SAMPLED = 60
@@ -44,10 +43,11 @@ class Profile:
 
     @cached_property
     def shapes(self) -> Counter[str]:
-        shapes: Counter[str] = Counter()
-        for fine, count in zip(map(shape, self.counts), self.counts.values(), strict=True):
-            shapes[fine] = shapes.get(fine, 0) + count
-        return shapes
+        counted = Counter(fine := shapes(self.counts))
+        for shape, count in zip(fine, self.counts.values(), strict=True):
+            if count > 1:
+                counted[shape] += count - 1
+        return counted
 
     @cached_property
     def looks(self) -> Counter[str]:
@@ -61,18 +61,17 @@ class Profile:
     def sample(self) -> list[str]:
         """Filled cells from all over the column."""
         filled = list(filter(None, self._cells))
-        return [
-            filled[at]
-            for at in np.linspace(0, len(filled) - 1, min(len(filled), _SAMPLED), dtype=int)
-        ]
+        size = min(len(filled), _SAMPLED)
+        places = (at * len(filled) // size for at in range(size))
+        return [filled[at] for at in places]
 
     @cached_property
     def spelling(self) -> Spelling:
         return Spelling(self.values)
 
     @cached_property
-    def numbers(self) -> NumberStyle | None:
-        return learn_number_style(self.sample)
+    def amounts(self) -> Amounts | None:
+        return Amounts.of(self.sample)
 
     @cached_property
     def dates(self) -> DateLayout | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 
 PARTS = re.compile(r"(\d+|[^\W\d_]+)")
@@ -27,6 +28,13 @@ _CLASSES = _Classes()
 def shape(text: str) -> str:
     """One class for each character: "Route 66" is "Aaaaa 99"."""
     return text.translate(_CLASSES)
+
+
+def shapes(texts: Collection[str]) -> list[str]:
+    """The shape of each text; one long translation is far quicker than many short ones."""
+    joined = "\0".join(texts)
+    found = shape(joined).split("\0") if joined.isascii() else []
+    return found if len(found) == len(texts) else list(map(shape, texts))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -28,3 +28,7 @@ class Source(IntEnum):
     EITHER_READING = auto()
     RESCALED = auto()
     EMPTIED = auto()
+
+
+REWRITINGS = sum(1 << source for source in Source if Source.SPACING <= source <= Source.DATE)
+"""The bits of the sources that change only how a value is written."""

@@ -59,7 +59,6 @@ class Edits:
 
     owner: Ints
     text: list[str]
-    kind: Ints
     letter_gain: Floats
     """How much likelier the edited value is, in nats."""
     class_gain: Floats
@@ -107,7 +106,7 @@ class _Grams:
         chance: Floats = np.array(0.01, np.float32)
         context: Floats = np.array(self._total)
         for counts, slots, left_out in zip(self.counts, self.slots(codes), own, strict=True):
-            seen = np.maximum(counts[slots[_CONTEXT - 1 :]] - left_out[_CONTEXT - 1 :], 0)
+            seen = np.maximum(counts.take(slots[_CONTEXT - 1 :]) - left_out[_CONTEXT - 1 :], 0)
             chance = (np.minimum(seen[1:], context) + _SMOOTHING * chance) / (context + _SMOOTHING)
             context = seen[:-1]
         return (np.log(chance) * _UNITS).astype(np.int32) * (codes[_CONTEXT:] > ord(_START))
@@ -139,21 +138,22 @@ class Spelling:
 
         owner, site = _weak_sites(fits[0] + fits[1], starts, spans)
         owner, site, kind, written = self._tries(codes, owner, site)
-        source = site + _SOURCES[kind].T
-        own_in_window = _UNTOUCHED[:, :, kind] * learned[owner]
         written_text = written.astype(np.uint32).tobytes().decode("utf-32-le")
-        end = site + _SCORED + _REMOVED[kind] - _WRITTEN[kind]
-        gains = []
-        for (grams, seen), fit, new in zip(
-            views, fits, (written, _codes(shape(written_text))), strict=True
-        ):
-            window = seen[source]
-            window[_CONTEXT] = np.where(kind >= INSERT, new, window[_CONTEXT])
-            sums = np.cumsum(fit)
-            before = sums[end - 1] - sums[site - 1]
-            gains.append((grams.fit(window, own_in_window).sum(axis=0) - before) / _UNITS)
 
-        kept, lead = _best(owner, gains[0] + gains[1])
+        def gain(view: int, new: Hashes, tried: Ints) -> Floats:
+            (grams, seen), at, how = views[view], site[tried], kind[tried]
+            window = seen[at + _SOURCES.T[:, how]]
+            window[_CONTEXT] = np.where(how >= INSERT, new[tried], window[_CONTEXT])
+            after = grams.fit(window, _UNTOUCHED[:, :, how] * learned[owner[tried]]).sum(axis=0)
+            sums = np.cumsum(fits[view])
+            before = sums[at + _SCORED + _REMOVED[how] - _WRITTEN[how] - 1] - sums[at - 1]
+            return (after - before) / _UNITS
+
+        letter_gain = gain(0, written, np.arange(len(site)))
+        hopeful = np.flatnonzero(letter_gain > -1)
+        class_gain = gain(1, _codes(shape(written_text)), hopeful)
+        best, lead = _best(owner[hopeful], letter_gain[hopeful] + class_gain)
+        kept = hopeful[best]
         texts, characters = [], []
         offsets = (site - starts[owner])[kept].tolist()
         for at, index, how, offset in zip(
@@ -161,9 +161,7 @@ class Spelling:
         ):
             texts.append(_edited(values[index], how, offset, written_text[at]))
             characters.append(written_text[at] if how >= INSERT else values[index][offset])
-        return Edits(
-            owner[kept], texts, kind[kept], gains[0][kept], gains[1][kept], lead, characters
-        )
+        return Edits(owner[kept], texts, letter_gain[kept], class_gain[best], lead, characters)
 
     def _between(self, codes: Hashes, left: Ints, right: Ints, reach: int) -> Ints:
         """The slot of what stands on both sides of a gap."""

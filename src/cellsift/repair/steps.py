@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+_NO_WORD_START = re.compile(r"(?<=[\d'’])[^\W\d]")
+
 
 class Step(Protocol):
     @property
@@ -23,13 +25,29 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def abbreviates(one: str, other: str) -> bool:
+    """Whether either is short for the other, as "St." for "Street" or "USA" for its full name."""
+    short, long = sorted((one, other), key=len)
+    letters = "".join(filter(str.isalpha, short)).casefold()
+    if not letters or not long.casefold().startswith(letters[0]) or any(map(str.isdecimal, short)):
+        return False
+    # A whole word of a longer name is more likely a thing of its own.
+    rest = iter(long.casefold())
+    return short not in long.split() and all(letter in rest for letter in letters)
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
 def _without_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
 def _capitalize_words(text: str) -> str:
     """Unlike `str.title`, this leaves "men's" and "3rd" in lower case."""
-    return re.sub(r"(?<![\w'’])\w", lambda first: first[0].upper(), text.lower())
+    titled = text.title()
+    return _NO_WORD_START.sub(lambda letter: letter[0].lower(), titled)
 
 
 def _dropping(pattern: str) -> Callable[[str], str | None]:
@@ -98,8 +116,11 @@ class Affixes:
 
     @property
     def doubt(self) -> float:
-        changed = self.old_prefix + self.old_suffix + self.new_prefix + self.new_suffix
-        return 0.6 if any(c.isdecimal() for c in changed) else 0.06
+        old, new = self.old_prefix + self.old_suffix, self.new_prefix + self.new_suffix
+        renames = (
+            _has_letters(old) and _has_letters(new) and not abbreviates(old.strip(), new.strip())
+        )
+        return 0.06 + 0.6 * any(map(str.isdecimal, old + new)) + 0.6 * renames
 
     def __call__(self, text: str) -> str | None:
         if not (text.startswith(self.old_prefix) and text.endswith(self.old_suffix)):
@@ -120,9 +141,10 @@ class Substitute:
     @property
     def doubt(self) -> float:
         if self.whole_words:
-            return 0.1
-        like_typos = sum(old.isalnum() or old.isspace() for old, _ in self.pairs)
-        return 0.1 + like_typos
+            renames = [pair for pair in self.pairs if all(map(_has_letters, pair))]
+            return 0.1 + 2 * sum(not abbreviates(*pair) for pair in renames)
+        # Letters, digits and spaces come and go by typos; an odd symbol is put there by a machine.
+        return 0.1 + sum(old.isspace() or any(map(str.isalnum, old)) for old, _ in self.pairs)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from os.path import commonprefix
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from cellsift.repair.numbers import number_steps
 from cellsift.repair.shapes import PARTS
@@ -75,6 +74,10 @@ def programs_from_row(row: Mapping[str, str], column: str, new: str) -> Iterator
                 yield from (Program((cut, then), source) for then in seconds if then(part) == new)
 
 
+def _tokens(text: str) -> list[str]:
+    return [token for token in PARTS.split(text) if token]
+
+
 def _cuts(text: str) -> Iterator[Cut]:
     for separator in dict.fromkeys(c for c in text if not c.isalnum()):
         for at_last in (False, True):
@@ -98,33 +101,28 @@ def _last_steps(old: str, new: str) -> Iterator[Step]:
 
 def _affixes(old: str, new: str) -> Iterator[Affixes]:
     """Changes at the ends, around a core of whole words and numbers."""
-    before, after = ([token for token in PARTS.split(text) if token] for text in (old, new))
-    head = "".join(commonprefix([before, after]))  # type: ignore[arg-type]
-    tail = "".join(reversed(commonprefix([before[::-1], after[::-1]])))  # type: ignore[arg-type]
+    before, after = _tokens(old), _tokens(new)
+    head = "".join(before[: Prefix.similarity(before, after)])
+    tail = "".join(before[len(before) - Postfix.similarity(before, after) :])
     for core in dict.fromkeys((old, new, head, tail)):
         if not any(map(str.isalnum, core)) or core not in old or core not in new:
             continue
         ends = (*old.partition(core)[::2], *new.partition(core)[::2])
-        swaps = core not in (old, new)
-        # Half of a word is a typo's business, and so is one word in place of another.
-        splits_word = any(
-            (prefix[-1:] + core[0]).isalpha()
-            and prefix
-            or (core[-1] + suffix[:1]).isalpha()
-            and suffix
-            for prefix, suffix in (ends[:2], ends[2:])
-        )
-        if max(map(len, ends)) <= _LONGEST_AFFIX and not splits_word:
-            if not swaps or not any(map(str.isdecimal, "".join(ends))):
-                yield Affixes(*ends)
+        joints = [prefix[-1] + core[0] for prefix in ends[::2] if prefix]
+        joints += [core[-1] + suffix[0] for suffix in ends[1::2] if suffix]
+        # Half of a word is a typo's business, and one number for another is no format.
+        swaps_digits = core not in (old, new) and any(map(str.isdecimal, "".join(ends)))
+        if max(map(len, ends)) > _LONGEST_AFFIX or swaps_digits or any(map(str.isalpha, joints)):
+            continue
+        yield Affixes(*ends)
 
 
 def _substitutions(old: str, new: str) -> Iterator[Substitute]:
     for whole_words in (False, True):
-        pairs = _differences(*(PARTS.split(t) if whole_words else list(t) for t in (old, new)))
+        pairs = _differences(*(_tokens(t) if whole_words else list(t) for t in (old, new)))
         if not 0 < len(pairs) <= _MOST_PAIRS or "" in pairs or old in pairs:
             continue
-        if any(map(str.isdecimal, "".join(pairs))) and whole_words:
+        if whole_words and any(map(str.isdecimal, "".join(pairs))):
             continue
         step = Substitute(tuple(sorted(pairs.items())), whole_words)
         if step(old) == new:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, product
 
 from cellsift.repair.dates import MONTH_NAMES, full_year, month_number
 from cellsift.repair.shapes import PARTS
-
 
 _MOST_PARTS = 8
 _MOST_TEMPLATES = 100
@@ -63,12 +63,13 @@ class Minutes:
 Piece = str | Part | Minutes
 
 
-def _outline(tokens: list[str]) -> str:
-    """What a value must look like for a template to apply: "9/9/Y" or "a, a"."""
-    return "".join(
-        (("Y" if len(token) == 4 else "9") if token.isdecimal() else "a") if at % 2 else token
-        for at, token in enumerate(tokens)
-    )
+@lru_cache(maxsize=256)
+def _outlined(text: str) -> tuple[str, list[str]]:
+    """What a value looks like to a template, such as "9/9/Y" or "a, a"; and its parts."""
+    tokens = PARTS.split(text)
+    parts = tokens[1::2]
+    tokens[1::2] = [("Y" if len(part) == 4 else "9") if part.isdecimal() else "a" for part in parts]
+    return "".join(tokens), parts
 
 
 @dataclass(frozen=True)
@@ -92,18 +93,16 @@ class Template:
         )
 
     def __call__(self, text: str) -> str | None:
-        tokens = PARTS.split(text)
-        if _outline(tokens) != self.outline:
+        outline, parts = _outlined(text)
+        if outline != self.outline:
             return None
-        parts = tokens[1::2]
         written = [piece if isinstance(piece, str) else piece(parts) for piece in self.pieces]
         return None if None in written else "".join(filter(None, written))
 
 
 def template_steps(old: str, new: str) -> Iterator[Template]:
     """The templates that turn `old` into `new`, taking most of it from `old`."""
-    tokens, targets = PARTS.split(old), PARTS.split(new)
-    parts = tokens[1::2]
+    (outline, parts), targets = _outlined(old), PARTS.split(new)
     if not 1 < len(parts) <= _MOST_PARTS or len(targets) > 2 * _MOST_PARTS + 1:
         return
     makers: list[Part | Minutes] = [Part(at, form) for at in range(len(parts)) for form in _FORMS]
@@ -118,4 +117,4 @@ def template_steps(old: str, new: str) -> Iterator[Template]:
         return
     choices = [ways.get(target, [target]) for target in targets if target]
     for pieces in islice(product(*choices), _MOST_TEMPLATES):
-        yield Template(_outline(tokens), pieces)
+        yield Template(outline, pieces)

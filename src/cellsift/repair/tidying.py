@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from cellsift.repair.amounts import Amounts
 from cellsift.repair.profile import Profile
 from cellsift.repair.shapes import shape
 from cellsift.repair.sources import Source
@@ -14,6 +15,7 @@ from cellsift.repair.steps import CASES, Layout, Step, squeeze
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\u2060"))
 _OUTER_SYMBOLS = re.compile(r"^(?:([^\w\s])\1*\s*)|\s*([^\w\s])\2*$")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MOST_VALUES = 2000
 
 
@@ -34,7 +36,7 @@ def ungarbled(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
+    return _NOT_ALPHANUMERIC.sub("", text).casefold()
 
 
 class Tidier:
@@ -54,27 +56,29 @@ class Tidier:
         yield Source.SAME_LETTERS, self._by_letters.get(_bare(value))
         if self._case:
             yield Source.CASE, self._case(spaced)
-        if "9" not in shape(value):
+        fine = shape(value)
+        if "9" not in fine:
             return
-        if self._layout:
+        is_odd = profile.shapes[fine] < profile.rows / 4
+        if self._layout and is_odd:
             yield Source.LAYOUT, self._layout(value)
         if profile.dates:
             dates = profile.dates.rewrite(value)
             source = Source.DATE if len(dates) == 1 else Source.EITHER_READING
             yield from ((source, text) for text in dates)
-        elif profile.numbers:
-            yield from self._numbers(value)
+        elif profile.amounts:
+            yield from self._numbers(profile.amounts, value, is_odd)
 
-    def _numbers(self, value: str) -> Iterator[tuple[Source, str | None]]:
-        style = self._profile.numbers
-        assert style is not None
+    def _numbers(
+        self, amounts: Amounts, value: str, is_odd: bool
+    ) -> Iterator[tuple[Source, str | None]]:
         if self._width and value.isdecimal():
             yield Source.PADDED, value.zfill(self._width)
             return
-        numbers = dict.fromkeys(style.rewrite(value))
+        numbers = amounts.rewrite(value) if is_odd else []
         source = Source.NUMBER if len(numbers) == 1 else Source.EITHER_READING
         yield from ((source, text.zfill(self._width)) for text in numbers)
-        yield Source.RESCALED, style.rescale(value)
+        yield Source.RESCALED, amounts.rescale(value)
 
     def _trimmed(self, text: str) -> Iterator[str | None]:
         """Without a run of one symbol at either end, or at both."""
@@ -91,7 +95,7 @@ class Tidier:
 
     @cached_property
     def _case(self) -> Step | None:
-        cased = [value for value in self._profile.sample[::2] if value.lower() != value.upper()]
+        cased = [text[:30] for text in self._profile.sample[::4] if text.lower() != text.upper()]
         kept = {case: sum(case(value) == value for value in cased) for case in CASES}
         best = max(kept, key=kept.__getitem__)
         return best if kept[best] > 0.6 * len(cased) else None
@@ -111,7 +115,7 @@ class Tidier:
     def _width(self) -> int:
         """The length of a column of digit codes, some of which begin with a zero; else 0."""
         usual = self._usual_shape
-        zeros = any(
-            len(v) == len(usual) and v[0] == "0" for v in self._profile.values[:_MOST_VALUES]
-        )
-        return len(usual) if zeros and set(usual) == {"9"} else 0
+        if set(usual) != {"9"}:
+            return 0
+        values = self._profile.values[:_MOST_VALUES]
+        return len(usual) if any(len(v) == len(usual) and v[0] == "0" for v in values) else 0

@@ -1,0 +1,64 @@
+"""What the detector relies on, whatever the cells hold."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+PIECES = [
+    *"019aZ .,-/%e\0\2\n²٣é東İß\\(",
+    "Jan",
+    "N/A",
+    "2021",
+    "12.0",
+    "oz",
+    "9" * 40,
+    "&amp;",
+    "1e99",
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
+
+
+@settings(
+    max_examples=40,
+    deadline=None,
+    derandomize=True,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(st.lists(TEXTS, min_size=3, max_size=12), st.lists(TEXTS, max_size=3), st.integers(1, 6))
+def test_any_text_gets_a_sound_answer_in_any_batch(bench, values, corrections, repeats):
+    cells = values + values[:2] * repeats
+    table = bench(cells, dict(enumerate(corrections)), other=cells[::-1])
+    suspects = table.suspects(range(len(values)), probability=0.9)
+    together = table.mender.suggest(suspects, table.cells)
+    apart = [table.mender.suggest(part, table.cells) for part in (suspects[:1], suspects[1:])]
+    assert together.equals(pl.concat(apart))
+    for value, (suggestion, confidence) in zip(values, together.rows(), strict=True):
+        assert suggestion != value
+        assert 0 <= confidence <= 0.9
+        assert (suggestion is None) == (confidence == 0)
+
+
+def test_no_suspects_give_an_empty_frame(bench):
+    table = bench(["a", "b"])
+    result = table.mender.suggest(table.suspects([0]).clear(), table.cells)
+    assert result.schema == {"suggestion": pl.String, "confidence": pl.Float64}
+    assert result.is_empty()
+
+
+def test_confidence_follows_the_probability_that_the_cell_is_wrong(bench):
+    table = bench(["Denvr", *["Denver", "Austin"] * 50])
+    assert table.suggest(0, probability=0.5) == ("Denver", table.suggest(0)[1] / 2)
+
+
+def test_a_value_that_the_reference_lacks_is_mended(bench):
+    reference, batch = bench(["Denver", "Austin"] * 50), bench(["Austni"])
+    assert reference.mender.suggest(batch.suspects([0]), batch.cells)[0, "suggestion"] == "Austin"
+
+
+def test_threads_can_share_a_mender(bench):
+    values = ["Denvr", "Austni", "12 kg", "14 kg", *["Denver", "Austin"] * 50]
+    shared, own = bench(values, {2: "12"}), bench(values, {2: "12"})
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(shared.suggest, range(4))) == list(map(own.suggest, range(4)))

@@ -1,0 +1,96 @@
+"""Suggestions from the table alone."""
+
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+from cellsift.repair.suggestions import CONFIDENT
+from cellsift.repair.tidying import ungarbled
+
+rng = Random(0)
+DAYS = [date(2021, 1, 1) + timedelta(rng.randrange(900)) for _ in range(300)]
+FIRST = ["Anna", "Björn", "Carla", "Dmitri", "Elif", "Femi", "Gita", "Hugo", "Ines", "José"]
+STREETS = ["Maple", "Cedar", "Harbour", "Mill", "Station", "Church"]
+COLUMNS = {
+    "cities": rng.choices(["Denver", "Austin", "Boston", "Portland"], k=300),
+    "города": rng.choices(["Москва", "Казань", "Самара", "Новосибирск"], k=300),
+    "都市": rng.choices(["東京都新宿区", "大阪府大阪市", "北海道札幌市"], k=300),
+    "names": [
+        f"{rng.choice(FIRST)} {rng.choice(STREETS)}{rng.choice(FIRST).lower()}" for _ in DAYS
+    ],
+    "streets": [f"{rng.randrange(1, 999)} {rng.choice(STREETS)} Avenue" for _ in DAYS],
+    "улицы": [f"{rng.choice(['Садовая', 'Лесная'])} улица, {rng.randrange(999)}" for _ in DAYS],
+    "phones": [f"303-{rng.randrange(200, 999)}-{rng.randrange(1000, 9999)}" for _ in DAYS],
+    "zips": [f"{rng.randrange(1000, 99999):05}" for _ in DAYS],
+    "prices": [f"{rng.uniform(5, 3000):.2f}" for _ in DAYS],
+    "preise": [f"{rng.uniform(5, 3000):.2f}".replace(".", ",") for _ in DAYS],
+    "iso": [day.isoformat() for day in DAYS],
+    "german": [day.strftime("%d.%m.%Y") for day in DAYS],
+}
+
+
+@pytest.mark.parametrize(
+    ("column", "wrong", "right"),
+    [
+        ("cities", "Denvr", "Denver"),
+        ("cities", " AUSTIN", "Austin"),
+        ("города", "Моксва", "Москва"),
+        ("都市", "東京都新区", "東京都新宿区"),
+        ("names", "CARLA SMITH", "Carla Smith"),
+        ("names", "RenÃ©e Millhugo", "Renée Millhugo"),
+        ("streets", "4711 Harbuor Avenue", "4711 Harbour Avenue"),
+        ("streets", "4711  Mill Avenue", "4711 Mill Avenue"),
+        ("streets", "4711 Libarry Avenue", "4711 Library Avenue"),
+        ("улицы", "Садовая улца, 4711", "Садовая улица, 4711"),
+        ("phones", "303-55k5-0199", "303-555-0199"),
+        ("phones", "3035550199", "303-555-0199"),
+        ("zips", "2134", "02134"),
+        ("prices", "$1,204.50", "1204.50"),
+        ("prices", "19,99", "19.99"),
+        ("preise", "19.99", "19,99"),
+        ("iso", "25/12/2021", "2021-12-25"),
+        ("iso", "Mar 4, 2022", "2022-03-04"),
+        ("german", "2022-03-04", "04.03.2022"),
+    ],
+)
+def test_a_value_is_mended_to_fit_its_column(bench, column, wrong, right):
+    assert bench([wrong, *COLUMNS[column]]).suggest(0)[0] == right
+
+
+@pytest.mark.parametrize(
+    ("column", "wrong"),
+    [("phones", "303-555-019"), ("iso", "03/04/2022"), ("prices", ""), ("cities", "Quito")],
+)
+def test_a_guess_is_never_confident(bench, column, wrong):
+    assert bench([wrong, *COLUMNS[column]]).suggest(0)[1] < CONFIDENT
+
+
+def test_two_equally_near_values_share_the_confidence(bench):
+    alone = bench(["grade ", *["grade A", "other"] * 100]).suggest(0)[1]
+    shared = bench(["grade ", *["grade A", "grade B"] * 100]).suggest(0)[1]
+    assert shared < 0.55 < CONFIDENT < alone
+
+
+def test_peers_count_by_how_far_they_agree(bench):
+    table = bench(COLUMNS["cities"])
+    other = next(city for city in COLUMNS["cities"] if city != COLUMNS["cities"][0])
+    united = table.suggest(0, peer_value=other, peer_share=1, peer_count=40)
+    divided = table.suggest(0, peer_value=other, peer_share=0.3, peer_count=2)
+    assert united[0] == other
+    assert divided[1] < CONFIDENT <= united[1]
+
+
+def test_an_arithmetic_rule_gives_its_result(bench):
+    assert bench(["250.10", *COLUMNS["prices"]]).suggest(0, expected="731.25")[0] == "731.25"
+
+
+def test_a_placeholder_is_emptied_where_cells_are_often_empty(bench):
+    assert bench(["N/A"] * 40 + [""] * 100 + COLUMNS["prices"]).suggest(0)[0] == ""
+
+
+@pytest.mark.parametrize("codec", ["cp1252", "latin-1", "mac_roman"])
+@pytest.mark.parametrize("text", ["Zoë’s café", "Москва", "5 €"])
+def test_misread_utf8_is_restored_and_right_text_is_kept(text, codec):
+    assert ungarbled(text.encode().decode(codec)) == text
+    assert ungarbled(text) == text
