@@ -11,7 +11,7 @@ from cellsift.support.extras import require
 
 _DIMENSIONS = 8
 _NEIGHBOURS = 10
-_CORE_SHARE = 0.6
+_CORE_SHARE = 0.5
 _CLUSTERS = 8
 """For the methods that must be told how many."""
 

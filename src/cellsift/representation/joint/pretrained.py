@@ -25,4 +25,4 @@ def load_model(kind: str, name: str, max_tokens: int) -> Any:
 def _has_fast_bfloat16() -> bool:
     """Such a CPU runs these models nearly three times as fast in 16 bits."""
     cpu = require("torch", "neural", "A pretrained model").cpu
-    return bool(getattr(cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    return hasattr(cpu, "get_capabilities") and bool(cpu.get_capabilities().get("avx512_bf16"))

@@ -21,7 +21,7 @@ _OWN_WEIGHT = 0.3
 """A cell's part in its row's key. It is small, so that a wrong cell still finds its peers."""
 _SHARPNESS = 25
 """The attention score of two equal rows; that of others is this times their cosine."""
-_RESIDUAL_WEIGHT, _LENGTH_WEIGHT = 1.0, 2.0
+_LENGTH_WEIGHT = 2.0
 _IDENTITY_WIDTH = 32
 _ROW_WIDTH = 48
 
@@ -58,18 +58,21 @@ class JointRepresentation:
         if "attention" in parts:
             rows = np.sort(np.random.default_rng(seed).permutation(reference.height)[:_KEY_ROWS])
             self._keys = self._embed(reference[rows])
-        self._last: tuple[pl.DataFrame, dict[str, Floats]] | None = None
+        self._kept: tuple[pl.DataFrame, dict[str, Floats]] | None = None
 
     def cell_vectors(self, cells: pl.DataFrame) -> dict[str, Floats]:
         """For each column, a vector for each row; all have one width."""
-        if self._last is None or not self._last[0].equals(cells):
-            columns = self._embed(cells)
-            if self._keys is None:
-                vectors = {name: each.vectors[each.codes] for name, each in columns.items()}
-            else:
-                vectors = {name: self._in_context(name, columns, self._keys) for name in columns}
-            self._last = (cells, vectors)
-        return dict(self._last[1])
+        if (kept := self._kept) and kept[0] is cells:
+            return dict(kept[1])
+        columns = self._embed(cells)
+        if self._keys is None:
+            vectors = {name: each.vectors[each.codes] for name, each in columns.items()}
+        else:
+            vectors = {name: self._in_context(name, columns, self._keys) for name in columns}
+        # The largest batch is the one that the pool is drawn from, and is asked for again.
+        if not kept or cells.height > kept[0].height:
+            self._kept = (cells, vectors)
+        return dict(vectors)
 
     def row_vectors(self, cells: pl.DataFrame) -> Floats:
         """The row's cell vectors end to end, projected to few dimensions."""
@@ -119,7 +122,7 @@ class JointRepresentation:
             new=_codes(query_rows, key_rows) < 0,
         )
         lengths = np.linalg.norm(residuals, axis=1, keepdims=True)
-        vectors = np.hstack([own, _RESIDUAL_WEIGHT * residuals, _LENGTH_WEIGHT * lengths])
+        vectors = np.hstack([own, residuals, _LENGTH_WEIGHT * lengths])
         return vectors[query_codes]
 
 

@@ -1,0 +1,1 @@
+"""The detectors that cellsift is compared with."""

@@ -1,0 +1,1 @@
+"""The JCED paper's experiments, and an ablation of the default method."""

@@ -1,0 +1,60 @@
+"""Run the JCED paper's experiments, then rewrite the tables and plots of docs/benchmarks.md.
+
+    python -m benchmarks.experiments DATA/errors/paper
+
+Scores are kept as they arrive, so a stopped run resumes where it was.
+"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.accuracy.pairs import read_pairs
+from benchmarks.baselines.raha_family import add_raha_option
+from benchmarks.experiments.grid import plan, table_name
+from benchmarks.experiments.page import rewrite
+from benchmarks.experiments.plots import draw_all
+from benchmarks.experiments.results import Results
+from benchmarks.experiments.runner import run_plan
+from benchmarks.experiments.summary import Summary
+
+ROOT = Path(__file__).parents[2]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="holds a folder for each dirty and clean pair")
+    parser.add_argument(
+        "--only",
+        nargs="*",
+        metavar="NAME",
+        help="run only these methods or baselines and their variants, such as default, jced, "
+        "ed2 or raha; with no name, only rewrite the page",
+    )
+    parser.add_argument("--again", action="store_true", help="discard those runs' saved scores")
+    parser.add_argument("--full", action="store_true", help="ten seeds and every rate throughout")
+    parser.add_argument("--cache", type=Path, default=ROOT / "build" / "experiments")
+    parser.add_argument("--page", type=Path, default=ROOT / "docs" / "benchmarks.md")
+    add_raha_option(parser)
+    args = parser.parse_args()
+
+    pairs, results = list(read_pairs([args.folder])), Results(args.cache)
+    runs = plan(args.full)
+    if args.only is not None:
+        names = {run.variant.partition(",")[0] for run in runs}
+        if unknown := set(args.only) - names:
+            parser.error(f"no method {', '.join(unknown)}; choose from {', '.join(sorted(names))}")
+        runs = [run for run in runs if run.variant.partition(",")[0] in args.only]
+    if args.again:
+        for run in runs:
+            for pair in pairs:
+                results.forget(run.variant, table_name(pair.name, run.rate))
+    run_plan(runs, pairs, results, args.raha_python)
+    summary = Summary(results, [pair.name for pair in pairs])
+    rewrite(args.page, summary)
+    draw_all(summary, args.page.parent / "figures")
+
+
+if __name__ == "__main__":
+    main()

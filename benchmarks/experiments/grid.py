@@ -1,0 +1,84 @@
+"""Which variants run, with how many seeds, at which label budgets and error rates."""
+
+from dataclasses import dataclass, replace
+
+BUDGETS = (5, 10, 15, 20, 25, 30)
+ENDS = (5, 20)
+RATES = (5, 10, 15, 20, 30)
+RATE_LABELS = 20
+
+GROUPING = {
+    "distance correlation": "jced",
+    "Pearson": "jced,grouping=pearson",
+    "mutual information": "jced,grouping=mutual_information",
+    "random forest": "jced,grouping=random_forest",
+}
+CLUSTERING = {
+    "DBSCAN": "jced",
+    "K-Means": "jced,clustering=kmeans",
+    "MeanShift": "jced,clustering=meanshift",
+    "spectral": "jced,clustering=spectral",
+    "autoencoder": "jced,clustering=autoencoder",
+}
+SAMPLING = {
+    "reranked pairs": "jced",
+    "heuristic": "jced,sampling=heuristic",
+    "random": "jced,sampling=random",
+}
+DETECTORS = {"default": "default", "jced": "jced", "Raha": "raha", "ED2 (reimplemented)": "ed2"}
+FIXED_DETECTORS = {"dBoost": "dboost", "KATARA": "katara", "min-K": "min_k"}
+JCED_ABLATION = {
+    "whole method": "jced",
+    "no grouping": "jced,-grouping",
+    "no Sentence Transformer": "jced,-sentence",
+    "no Word2Vec": "jced,-word2vec",
+    "random sampling": "jced,sampling=random",
+    "no propensity weights": "jced,-propensity",
+}
+DEFAULT_ABLATION = {
+    "whole method": "default",
+    "no dependencies": "default,-dependencies",
+    "no distance correlation": "default,-distance_correlation",
+    "no clustering": "default,-clustering",
+    "DBSCAN for its clustering": "default,clustering=dbscan",
+    "no propensity weights": "default,-propensity",
+    "with Sentence Transformer": "default,+sentence",
+    "with Word2Vec": "default,+word2vec",
+    "reranked pairs for its sampling": "default,sampling=reranked_pair",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    variant: str
+    seeds: int
+    budgets: tuple[int, ...]
+    rate: int | None = None
+    """Per cent of cells injected, or None for the table's own errors."""
+
+
+def plan(full: bool) -> list[Run]:
+    """The most telling runs come first. `full` gives every run ten seeds, and Raha every rate."""
+    alternatives = [*GROUPING.values(), *CLUSTERING.values(), *SAMPLING.values()]
+    runs = [
+        *(Run(variant, 10, BUDGETS) for variant in [*DETECTORS.values(), SAMPLING["random"]]),
+        Run("dboost", 3, (0,)),
+        Run("katara", 1, (0,)),
+        Run("min_k", 1, (0,)),
+        *(Run(variant, 10, ENDS) for variant in JCED_ABLATION.values()),
+        *(Run(variant, 3, BUDGETS) for variant in alternatives),
+        *(Run(variant, 3, ENDS) for variant in DEFAULT_ABLATION.values()),
+        *(
+            Run(variant, 2, (RATE_LABELS,), rate)
+            for variant in DETECTORS.values()
+            for rate in (RATES if full or variant != "raha" else (RATES[0], RATES[-1]))
+        ),
+    ]
+    first: dict[tuple[str, int | None], Run] = {}
+    for run in runs:
+        first.setdefault((run.variant, run.rate), replace(run, seeds=10) if full else run)
+    return list(first.values())
+
+
+def table_name(table: str, rate: int | None) -> str:
+    return table if rate is None else f"{table}@{rate}"
