@@ -76,12 +76,19 @@ def test_bombs_are_refused_under_a_cap(saved, tmp_path):
     ) as liar:
         liar.writestr("xl/workbook.xml", bytes(120_000_000))
         liar.infolist()[0].file_size = 10
+    with zipfile.ZipFile(tmp_path / "repeats.ods", "w") as repeats:
+        repeats.writestr(
+            "content.xml",
+            '<table:table><table:table-row table:number-rows-repeated="1000000"><table:table-cell '
+            'office:value-type="float" office:value="1" table:number-columns-repeated="90"/>',
+        )
     header = ",".join(f"c{place}" for place in range(10_000))
     keys = "".join(f'{{"k{row % 10_000}": 1}}\n' for row in range(20_000))
     causes = {
         saved(gzip.compress(b"1,2\n" * 2_500_000) * 500, "5GB.csv.gz"): "unpacks to more than",
         tmp_path / "liar.xlsx": "unpacks to more than",
         tmp_path / "stray.xlsx": "the limit",
+        tmp_path / "repeats.ods": "1,000,000 rows by 90 columns",
         saved("a," * 5_000_000, "wide.csv"): "more than 16,384 columns",
         saved(header + "\n" + "1\n" * 500_000, "sparse.csv"): "nearly all empty",
         saved(keys, "sparse.jsonl"): "nearly all empty",

@@ -50,30 +50,40 @@ class _Reading:
     body: list[Row]
 
     @property
+    def top(self) -> Row:
+        return self.header or self.body[0]
+
+    @property
+    def top_record(self) -> Record:
+        return self.records[self.top.number - 1]
+
+    @property
     def usual_width(self) -> int:
         """The commonest number of fields; the header wins a tie."""
         rows = [self.header, *self.body] if self.header else self.body
         return Counter(len(row.fields) for row in rows).most_common(1)[0][0]
 
     @property
+    def is_one_column(self) -> bool:
+        return self.usual_width == len(self.top.fields) == 1
+
+    @property
     def fit(self) -> tuple[float, int]:
-        width, top = self.usual_width, self.header or self.body[0]
-        if width == 1 and len(top.fields) == 1:
-            return -2, width
-        share = sum(len(row.fields) == width for row in [top, *self.body]) / (len(self.body) + 1)
-        others = b"".join(_SEPARATORS.values())
+        """1 where every row is as wide as the others and no name holds another separator."""
+        width, rows = self.usual_width, self.body + [self.top] * bool(self.header)
+        share = sum(len(row.fields) == width for row in rows) / len(rows)
+        others, space = b"".join(_SEPARATORS.values()), b" " * self.dialect.spaced
         mixed = any(
-            self.dialect.value(field) == field.removeprefix(b" " * self.dialect.spaced)
+            self.dialect.value(field) == field.removeprefix(space)
             and field.translate(None, others) != field
-            for field in self.records[top.number - 1].fields
+            for field in self.top_record.fields
         )
         return share - 0.5 * mixed - (width == 1), width
 
     @property
     def is_spaced(self) -> bool:
         """Whether a space follows every separator, but for those before a quote or nothing."""
-        top = self.header or self.body[0]
-        later = [record.fields[1:] for record in self.records[top.number - 1 :]]
+        later = [record.fields[1:] for record in self.records[self.top.number - 1 :]]
         return any(field[:1] == b" " for field in later[0]) and all(
             field[:1] in (b" ", b'"', b"") for fields in later for field in fields
         )
@@ -89,8 +99,7 @@ def find_layout(data: Data, name: str, separator: str | None, header_row: int | 
         reading = _read_with(chosen, data, start, name, header_row)
     else:
         reading = _best_reading(data, start, name, header_row)
-    header, records = reading.header, reading.records
-    top = records[(header or reading.body[0]).number - 1]
+    header, top = reading.header, reading.top_record
     if top.unclosed is not None:
         raise unclosed_quote(data, top.unclosed, name)
 
@@ -131,25 +140,35 @@ def _parse_separator(separator: str) -> bytes:
 
 def _best_reading(data: Data, start: int, name: str, header_row: int | None) -> _Reading:
     head = data[start : start + _SAMPLED_BYTES]
-    readings, failures = [], []
-    for mark in [mark for mark in _SEPARATORS.values() if mark in head or mark == b","]:
+    marks = [mark for mark in _SEPARATORS.values() if mark in head or mark == b","]
+    first_line = head.partition(b"\n")[0]
+    readings: dict[bytes, _Reading] = {}
+    failure = None
+    for mark in sorted(marks, key=lambda mark: mark not in first_line):
         try:
-            readings.append(_read_with(mark, data, start, name, header_row))
+            readings[mark] = reading = _read_with(mark, data, start, name, header_row)
         except TableError as error:
-            failures.append(error)
-    # A file of one column reads alike with any separator, and is taken for a plain CSV.
-    if not readings or (failures and max(reading.fit for reading in readings)[0] < 0):
-        raise failures[-1]
-    best = max(readings, key=lambda reading: reading.fit)
-    return readings[-1] if best.fit[0] == -2 else best
+            failure = error
+            continue
+        if reading.fit[0] == 1 and sum(other in first_line for other in marks) == 1:
+            return reading
+    split = [
+        readings[mark] for mark in marks if mark in readings and not readings[mark].is_one_column
+    ]
+    if split:
+        return max(split, key=lambda reading: reading.fit)
+    if failure:
+        raise failure
+    return readings[b","]
 
 
 def _read_with(mark: bytes, data: Data, start: int, name: str, header_row: int | None) -> _Reading:
-    if mark != b" " and mark + b" " in data[start : start + _SAMPLED_BYTES]:
+    plain = _read_as(Dialect(mark), data, start, name, header_row)
+    if mark != b" " and any(field[:1] == b" " for field in plain.top_record.fields[1:]):
         spaced = _read_as(Dialect(mark, spaced=True), data, start, name, header_row)
         if spaced.is_spaced:
             return spaced
-    return _read_as(Dialect(mark), data, start, name, header_row)
+    return plain
 
 
 def _read_as(

@@ -6,15 +6,18 @@ import posixpath
 import re
 import sys
 import zipfile
+from string import ascii_uppercase, digits
 from xml.etree import ElementTree
 
 from cellsift.errors import TableError
 from cellsift.tables import limits
 
 WORKBOOK_PART = "xl/workbook.xml"
-_OTHER_WORKBOOK_PARTS = {"xl/workbook.bin", "content.xml"}
-_FILLED_CELL_COLUMN = re.compile(rb"""\sr=["']([A-Z]+)\d+["'][^>]*+(?<!/)>""")
-_FILLED_ROW = re.compile(rb"""row\s[^>]*?(?<=\s)r=["'](\d{1,10})["'][^>]*+(?<!/)>""")
+ODS_PART = "content.xml"
+_BINARY_WORKBOOK_PART = "xl/workbook.bin"
+_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]+\d{1,10})["'][^>]*+(?<!/)>""")
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*+|/?)>")
+_ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,18})""")
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT_RESULT = b't="str"'
 
@@ -22,7 +25,7 @@ _EMPTY_TEXT_RESULT = b't="str"'
 def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     """Open it, having measured what it really unpacks to: the sizes it declares may be false."""
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if not {WORKBOOK_PART, *_OTHER_WORKBOOK_PARTS} & set(archive.namelist()):
+    if not {WORKBOOK_PART, ODS_PART, _BINARY_WORKBOOK_PART} & set(archive.namelist()):
         raise TableError(
             f"{name} is a zip archive, not a workbook. Unpack it, and read the table inside."
         )
@@ -52,9 +55,31 @@ def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
 
 def check_extent(sheet_xml: bytes, name: str) -> None:
     """The reader allots every cell up to the farthest, so one stray cell could need terabytes."""
-    columns = max(map(column_place, set(_FILLED_CELL_COLUMN.findall(sheet_xml))), default=0) + 1
-    rows = max(map(int, _FILLED_ROW.findall(sheet_xml)), default=0)
+    references = b" ".join(_FILLED_CELL.findall(sheet_xml)).upper()
+    letters = set(references.translate(None, digits.encode()).split())
+    numbers = set(references.translate(None, ascii_uppercase.encode()).split())
+    rows, columns = (
+        max(map(int, numbers), default=0),
+        max(map(column_place, letters), default=0) + 1,
+    )
     limits.check_shape(name, rows, columns, len(sheet_xml) // 8)
+
+
+def check_ods_extent(content_xml: bytes, name: str) -> None:
+    """The same for every sheet of an .ods file, where one tag can repeat a cell without end."""
+    row = column = last_row = last_column = 0
+    for tag in _ODS_TAG.finditer(content_xml):
+        kind, attributes = tag.groups()
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        if kind == b"-cell":
+            column += repeats
+            if b"value-type" in attributes and (row > last_row or column > last_column):
+                last_row, last_column = row, max(column, last_column)
+                limits.check_shape(name, last_row, last_column, len(content_xml) // 8)
+        elif kind == b"-row":
+            row, column = row + repeats, 0
+        else:
+            row = column = last_row = last_column = 0
 
 
 def has_uncalculated_formulas(sheet_xml: bytes) -> bool:

@@ -14,6 +14,7 @@ from xml.sax.saxutils import escape
 
 import polars as pl
 
+from cellsift.errors import TableError
 from cellsift.tables import excel_archive
 from cellsift.tables.edits import Edit, edits_by_row, spliced
 from cellsift.tables.excel_reading import ExcelOrigin, SheetColumn
@@ -59,7 +60,11 @@ def patch_workbook(table: Table, changes: pl.DataFrame, draft: Path) -> pl.DataF
     left = []
     for row, new_cells in edits_by_row(changes):
         number = int(table.source_rows[row])
-        cells = sheet.cells_in(number)
+        if (cells := sheet.cells_in(number)) is None:
+            raise TableError(
+                f"{table.name} is damaged at row {number}, so a copy cannot be changed there. "
+                "Open it in a spreadsheet and save it again."
+            )
         for name in sorted(new_cells, key=lambda name: origin.columns[name].place):
             column = origin.columns[name]
             cell = sheet.cell_at(cells, number, column.place)
@@ -100,8 +105,8 @@ class _Sheet:
             (_position(first), _position(last)) for first, last in _FORMULA_RANGE.findall(xml)
         ]
 
-    def cells_in(self, number: int) -> dict[int, _Cell]:
-        return dict(self._cells_in(number))
+    def cells_in(self, number: int) -> dict[int, _Cell] | None:
+        return dict(self._cells_in(number)) if number in self._row_starts else None
 
     def _cells_in(self, number: int) -> Iterator[tuple[int, _Cell]]:
         start, place = self._row_starts[number], -1
@@ -149,7 +154,7 @@ class _Sheet:
 
     def _model_style(self, column: SheetColumn) -> bytes:
         if column.place not in self._model_styles:
-            cells = self.cells_in(column.model_row) if column.model_row in self._row_starts else {}
+            cells = self.cells_in(column.model_row) or {}
             self._model_styles[column.place] = cells.get(column.place, _Cell(0, 0)).style
         return self._model_styles[column.place]
 

@@ -112,6 +112,8 @@ class _Workbook:
     def __init__(self, data: bytes, name: str) -> None:
         self._name = name
         self._archive = excel_archive.open_archive(data, name) if data[:2] == b"PK" else None
+        if self._archive and excel_archive.ODS_PART in self._archive.namelist():
+            excel_archive.check_ods_extent(self._archive.read(excel_archive.ODS_PART), name)
         self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         self._sheets = [
             sheet
@@ -165,9 +167,8 @@ class _Workbook:
             if excel_archive.has_uncalculated_formulas(xml):
                 notes = ("formulas with no saved result read as empty (save it in Excel first)",)
         values = self._book.get_sheet_by_name(name, load_merged_cells=False)
-        if part is None and values.end:
-            rows, columns = values.end
-            limits.check_shape(where, rows + 1, columns + 1, stored_bytes=0)
+        if values.end:
+            limits.check_shape(where, values.end[0] + 1, values.end[1] + 1)
         return _Sheet(values, part, notes)
 
 
