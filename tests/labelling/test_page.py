@@ -46,8 +46,6 @@ def line_of(page, column):
 
 def test_labelling_by_keyboard(page, visit, session, expect):
     visit(session)
-    expect(page.locator(".cell.suspect").first).to_be_visible()
-    expect(page.locator("input:checked")).to_have_count(0)
     first = page.inner_text("#row-title")
     for key in ["ArrowUp"] * 15 + ["Space", "ArrowDown", "e"]:
         page.keyboard.press(key)
@@ -67,6 +65,23 @@ def test_labelling_by_keyboard(page, visit, session, expect):
         expect(page.locator("#message")).to_have_text(re.compile(message))
     expect(page.locator("#row-title")).to_have_text(first)
     expect(page.locator("#labelled")).to_have_text("0")
+
+
+def test_a_suspect_is_marked_but_ticked_only_by_the_user(page, visit, session, expect):
+    session.wait_for_findings(60)
+    findings = session.findings().findings
+    position, finding = next(pair for pair in enumerate(findings) if pair[1]["suggestion"])
+    visit(session)
+    page.keyboard.press("2")
+    page.locator(".finding .name").nth(position).click()
+    page.keyboard.press("o")
+    expect(page.locator("#row-title")).to_have_text(f"Row {finding['source_row']}")
+    expect(line_of(page, finding["column"])).to_contain_class("suspect")
+    expect(page.locator("input:checked")).to_have_count(0)
+    page.keyboard.press("a")
+    page.keyboard.press("Enter")
+    expect(page.locator("#labelled")).to_have_text("1")
+    assert entries(session)[0].label.corrections == {finding["column"]: finding["suggestion"]}
 
 
 def test_labelling_by_mouse(page, visit, session, expect):

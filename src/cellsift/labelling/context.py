@@ -36,6 +36,8 @@ class Context:
     distinct: int
     common: list[tuple[str, int]]
     peers: Peers | None
+    row: list[tuple[str, str]]
+    """The whole row, as pairs of column and value."""
 
 
 class ContextFinder:
@@ -58,6 +60,7 @@ class ContextFinder:
             distinct=distinct,
             common=common,
             peers=next(filter(None, found), None),
+            row=list(self._table.cells.row(row, named=True).items()),
         )
 
     def _peers(self, row: int, column: str, key: str) -> Peers | None:

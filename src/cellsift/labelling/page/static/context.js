@@ -11,7 +11,7 @@ let turn = 0;
 narrow.onchange = () => place();
 
 /** `cell` has row, column, value, and maybe suspect, kind, reason and ignored. */
-export async function showContext(cell, item) {
+export async function showContext(cell, item, withRow = false) {
   const mine = ++turn;
   const answer = await get(`rows/${cell.row}/context`, { column: cell.column });
   if (!answer || mine !== turn) return;
@@ -21,6 +21,7 @@ export async function showContext(cell, item) {
     make("h2", {}, shown(cell.column)),
     make("p.subject", {}, shown(cell.value, 5000)),
     cell.suspect && cell.reason && make("p.why", {}, cell.reason),
+    withRow && rowSection(context),
     context.peers && peersSection(context),
     commonSection(context),
     make(
@@ -50,6 +51,12 @@ function place() {
   anchor?.scrollIntoView({ block: "nearest" });
 }
 
+function rowSection({ row, column }) {
+  const pairOf = ([name, text]) =>
+    make(name === column ? "li.own" : "li", {}, make("small", {}, shown(name, 30)), " ", shown(text, 40));
+  return make("section", {}, make("h3", {}, "This row"), make("ul.pairs", {}, row.map(pairOf)));
+}
+
 function peersSection({ peers, column, value }) {
   const rowOf = ([sourceRow, texts], position) =>
     make(
@@ -74,10 +81,11 @@ function peersSection({ peers, column, value }) {
 
 function commonSection({ common, value, count, distinct }) {
   const listed = common.some(([text]) => text === value);
+  const title = common[0][1] > 1 ? "Common values in this column " : "No value repeats in this column ";
   return make(
     "section.common",
     {},
-    make("h3", {}, "Common values in this column ", make("small", {}, `${number(distinct)} distinct`)),
+    make("h3", {}, title, make("small", {}, `${number(distinct)} distinct`)),
     bars(listed ? common : [...common, [value, count]], value),
   );
 }
@@ -85,7 +93,7 @@ function commonSection({ common, value, count, distinct }) {
 function bars(counts, own) {
   const most = Math.max(...counts.map(([, count]) => count));
   const barOf = ([text, count]) => {
-    const bar = make("span.bar", {}, shown(text, 80), text === own && make("em", {}, "this cell"));
+    const bar = make("span.bar", {}, shown(text, 80), text === own && make("em", {}, "this value"));
     bar.style.setProperty("--share", `${(100 * count) / most}%`);
     return make(text === own ? "li.own" : "li", {}, bar, make("span.tally", {}, number(count)));
   };

@@ -25,7 +25,7 @@ class Line {
     this.right = button("Right", () => this.judge(false), ".says-right");
     this.item = make(
       "li.finding",
-      { onclick: () => position !== selected && select(position) },
+      {},
       make("span.name", {}, isCell ? shown(finding.column, 80) : "whole row", make("small", {}, `row ${finding.source_row}`)),
       make(
         "div.content",
@@ -39,6 +39,7 @@ class Line {
       make("div.verdict", {}, isCell && [this.wrong, this.right]),
       make("div.mend", {}, isCell && this.box, button("Open the row", () => this.open())),
     );
+    this.item.addEventListener("click", () => position !== selected && select(position));
   }
 
   async judge(wrong, correction = null) {
@@ -95,7 +96,7 @@ function select(position) {
   selected = Math.max(0, Math.min(position, lines.length - 1));
   const line = lines[selected];
   highlight(lines.map(({ item }) => item), selected);
-  if (line?.finding.column) showContext({ ...line.finding, suspect: true }, line.item);
+  if (line?.finding.column) showContext({ ...line.finding, suspect: true }, line.item, true);
   else hideContext();
 }
 
@@ -120,7 +121,14 @@ news.addEventListener("status", ({ detail: status }) => {
 news.addEventListener("choice", () => (held = false));
 
 for (const menu of Object.values(filters)) {
-  menu.onchange = () => load(0);
+  let byMouse = false;
+  menu.addEventListener("pointerdown", () => (byMouse = true));
+  menu.addEventListener("keydown", () => (byMouse = false));
+  menu.onchange = () => {
+    // A menu that kept the focus would swallow the list's keys.
+    if (byMouse) menu.blur();
+    load(0);
+  };
 }
 byId("findings-update").onclick = () => load();
 byId("findings-back").onclick = () => load(Math.max(0, page.start - PAGE_SIZE));

@@ -22,7 +22,7 @@ class Line {
     this.mend = make("div.mend", {}, this.box, cell.value !== "" && this.empty);
     this.item = make(
       "li.cell",
-      { onclick: () => position !== selected && select(position) },
+      {},
       make("span.name", {}, shown(cell.column, 80)),
       make(
         "div.content",
@@ -35,6 +35,7 @@ class Line {
       make("label.tick", {}, this.tick, "Wrong"),
       this.mend,
     );
+    this.item.addEventListener("click", () => position !== selected && select(position));
     this.item.classList.toggle("suspect", cell.suspect);
     this.mark(cell.wrong === true, cell.correction);
   }
