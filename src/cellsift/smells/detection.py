@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from cellsift.smells.catalogue import COLUMN_CHECKS, TABLE_CHECKS
+from cellsift.smells.catalogue import COLUMN_CHECKS, DAMAGE_CHECKS, TABLE_CHECKS
+from cellsift.smells.catalogue.missing import pool_placeholders
 from cellsift.smells.profile import SAMPLE_ROWS, Column, Profile, profile_table
 from cellsift.smells.semantic.features import describe
 from cellsift.smells.semantic.multiple import multiple_values
@@ -30,7 +31,7 @@ def find_smells(
     profile = replace(whole, columns=[c for c in whole.columns if c.name not in ignore])
     if not profile.columns:
         return smell_frame([])
-    smells = list(_column_smells(profile))
+    smells = pool_placeholders(list(_column_smells(profile)), profile)
     if not {"split_value", "multiple_value"} <= set(ignore):
         smells += _semantic_smells(profile.columns, model)
     if profile.sampled:
@@ -42,7 +43,11 @@ def find_smells(
 
 def _column_smells(profile: Profile) -> Iterator[Smell]:
     for column in profile.columns:
-        yield from filter(None, (check(column) for check in COLUMN_CHECKS))
+        for check in COLUMN_CHECKS:
+            smell = check(column)
+            # A slip or two in style are wrong cells. Damage has a cause that will strike again.
+            if smell and (check in DAMAGE_CHECKS or column.widespread(smell.count)):
+                yield replace(smell, stray=column.few(smell.count))
 
 
 def _semantic_smells(columns: list[Column], model: str | Path | None) -> list[Smell]:

@@ -68,6 +68,9 @@ class Column:
         """Whether so many cells are a trait of the column, rather than a slip or two."""
         return count >= max(1, min(5, 0.02 * len(self.cells)))
 
+    def few(self, count: int) -> bool:
+        return count <= 5 and count < 0.05 * len(self.cells)
+
     def commonest(self, values: Iterable[str]) -> list[str]:
         return sorted(values, key=self.counts.__getitem__, reverse=True)[:EXAMPLES]
 

@@ -54,13 +54,19 @@ class Smell:
     probability: float = 1.0
     mild: bool = False
     """A usual design that is seldom worth changing. It is listed after everything else."""
+    stray: bool = False
+    """Shown by so few cells that it says little more than the list of wrong cells does."""
+
+
+def _rank(smell: Smell) -> tuple[bool, float, int, int]:
+    kind = SMELL_KINDS.index(smell.kind)
+    place = SMELL_KINDS.index("split_value") + 0.5 if smell.stray else kind
+    return smell.mild, max(place, kind), kind, -smell.count
 
 
 def smell_frame(smells: Iterable[Smell]) -> pl.DataFrame:
     """The findings as users get them, most serious first."""
-    ranked = sorted(
-        smells, key=lambda smell: (smell.mild, SMELL_KINDS.index(smell.kind), -smell.count)
-    )
+    ranked = sorted(smells, key=_rank)
     return pl.DataFrame(
         {field: [getattr(smell, field) for smell in ranked] for field in SMELL_SCHEMA},
         schema=SMELL_SCHEMA,

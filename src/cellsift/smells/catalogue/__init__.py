@@ -10,10 +10,10 @@ from cellsift.smells.catalogue import damage, dates, missing, numbers, redundanc
 from cellsift.smells.profile import Column, Profile
 from cellsift.smells.smell import Smell
 
+DAMAGE_CHECKS = (damage.spreadsheet_damage, damage.garbled_encoding, damage.lost_leading_zeros)
+
 COLUMN_CHECKS: tuple[Callable[[Column], Smell | None], ...] = (
-    damage.spreadsheet_damage,
-    damage.garbled_encoding,
-    damage.lost_leading_zeros,
+    *DAMAGE_CHECKS,
     numbers.mixed_units,
     numbers.mixed_digit_grouping,
     numbers.mixed_types,

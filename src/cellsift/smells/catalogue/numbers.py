@@ -53,6 +53,8 @@ def mixed_units(column: Column) -> Smell | None:
     bare = units.get("none", [])
     if len(units) == 2 and bare and not any(value.strip("0., ") for value in bare):
         return None  # Zero needs no unit.
+    if bare and all(unit.isupper() and len(unit) == 1 for unit in units if unit != "none"):
+        return None  # Among bare numbers, "31W" is a road and "4L" a flat.
     return Smell(
         "mixed_units",
         [column.name],
@@ -122,7 +124,7 @@ def mixed_types(column: Column) -> Smell | None:
         for value in values
     ]
     count, examples = column.count(others), column.commonest(others)
-    if not column.widespread(count) or column.count(numbers) + count < 0.95 * column.filled:
+    if not others or column.count(numbers) + count < 0.95 * column.filled:
         return None
     return Smell(
         "mixed_types",

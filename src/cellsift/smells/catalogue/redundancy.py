@@ -29,7 +29,8 @@ def duplicate_rows(profile: Profile) -> Iterator[Smell]:
     yield Smell(
         "duplicate_rows",
         [column.name for column in profile.columns],
-        f"{counted(repeats.height, 'row', 'repeats', 'repeat')} an earlier row in every column",
+        f"{counted(repeats.height, 'row', 'repeats', 'repeat')} an earlier row in every column, "
+        f"such as {quote(examples[0])}",
         "Remove the repeats, or add a column that tells the rows apart if they are all real.",
         repeats.height,
         list(dict.fromkeys(examples))[:EXAMPLES],

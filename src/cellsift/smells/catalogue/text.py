@@ -19,8 +19,6 @@ def mixed_case(column: Column) -> Smell | None:
     count = sum(
         column.count(spellings[usual.lower()]) - column.counts[usual] for usual, *_ in clashes
     )
-    if not column.widespread(count):
-        return None
     clashes.sort(key=column.count, reverse=True)
     return Smell(
         "mixed_case",
@@ -37,10 +35,10 @@ def mixed_spacing(column: Column) -> Smell | None:
     if not any(sign in column.text for sign in _SIGNS_OF_ODD_SPACING):
         return None
     odd = [value for value in column.counts if value != value.strip() or _doubled(value)]
-    count, examples = column.count(odd), column.commonest(odd)
-    if not column.widespread(count):
+    if not odd:
         return None
-    focus = len(examples[0]) if examples[0][-1].isspace() else 0
+    count, examples = column.count(odd), column.commonest(odd)
+    focus = len(examples[0]) if examples[0][-1].isspace() else examples[0].find("  ")
     return Smell(
         "mixed_spacing",
         [column.name],
