@@ -1,7 +1,7 @@
 """Small pretrained networks, run in NumPy."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,10 @@ from cellsift.support.arrays import Floats
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
-# Rows go through in blocks of one size. The sums are then the same in any batch, and small enough
-# to stay in the cache and on one thread.
-_BLOCK = 64
-_CHUNK = 32 * _BLOCK
+# BLAS adds in an order that depends on a row's place in its batch. On these two grids every sum
+# under 256 is exact in 32 bits, so the order cannot show in the findings.
+_VALUE_STEPS, _WEIGHT_STEPS = np.float32(64), np.float32(1024)
+_ROWS_IN_CACHE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,28 +22,31 @@ class Network:
     weights: tuple[Floats, ...]
     biases: tuple[Floats, ...]
 
+    @cached_property
+    def _on_grid(self) -> list[Floats]:
+        return [np.rint(each.T * _WEIGHT_STEPS) / _WEIGHT_STEPS for each in self.weights]
+
     def run(self, inputs: Floats, fixed: Floats | None = None) -> Floats:
         """The last hidden layer and then the logit, for `inputs` given as features by rows.
 
         `fixed` holds the network's last features, the same for every row. Any between are 0.
         """
-        first, bias = self.weights[0][: len(inputs)], self.biases[0]
+        weights = [self._on_grid[0][:, : len(inputs)], *self._on_grid[1:]]
+        biases = [each[:, None] * _VALUE_STEPS for each in self.biases]
         if fixed is not None:
-            bias = bias + np.einsum("f,fh->h", fixed, self.weights[0][-len(fixed) :])
-        rows = inputs.shape[1]
-        outputs = np.empty((rows, len(self.weights[-1]) + 1), np.float32)
-        for start in range(0, rows, _CHUNK):
-            size = min(_CHUNK, rows - start)
-            blocks = np.zeros((-(-size // _BLOCK) * _BLOCK, len(inputs)), np.float32)
-            blocks[:size] = inputs[:, start : start + size].T
-            layer = blocks.reshape(-1, _BLOCK, len(inputs)) @ first
-            layer += bias
-            for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
-                hidden = np.maximum(layer, 0, out=layer)
-                layer = hidden @ weights
-                layer += biases
-            outputs[start : start + size, :-1] = hidden.reshape(len(blocks), -1)[:size]
-            outputs[start : start + size, -1] = layer.reshape(-1)[:size]
+            shift = np.einsum("f,fh->h", fixed, self.weights[0][-len(fixed) :])
+            biases[0] += shift[:, None] * _VALUE_STEPS
+        outputs = np.empty((inputs.shape[1], len(self.weights[-1]) + 1), np.float32)
+        for start in range(0, len(outputs), _ROWS_IN_CACHE):
+            rows = slice(start, start + _ROWS_IN_CACHE)
+            layer = inputs[:, rows] * _VALUE_STEPS
+            for weight, bias in zip(weights[:-1], biases, strict=False):
+                layer = weight @ np.rint(layer, out=layer)
+                layer += bias
+                np.clip(layer, 0, np.inf, out=layer)
+            outputs[rows, -1:] = (weights[-1] @ np.rint(layer, out=layer) + biases[-1]).T
+            outputs[rows, :-1] = layer.T
+        outputs /= _VALUE_STEPS
         return outputs
 
     def arrays(self) -> dict[str, np.ndarray]:
