@@ -1,0 +1,110 @@
+"""Spark finds what one machine does."""
+
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+import polars as pl
+import pytest
+
+import cellsift
+from benchmarks.generated.orders import order_chunks
+from cellsift.errors import CellsiftWarning
+
+pytestmark = pytest.mark.spark
+
+
+def listed(findings):
+    return sorted(map(tuple, findings.collect()))
+
+
+def on_one_machine(model, table, ids=None):
+    errors = cellsift.Detector.load(model).detect(table).errors.drop("source_row")
+    return sorted((ids[row] if ids else row, *rest) for row, *rest in errors.rows())
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """Labelled on other orders, so that the judged rows have only each other to agree with."""
+    other = next(order_chunks(2000, seed=1))
+    detector = cellsift.Detector(ignore=["status"], accept={"note": ["?"]}).fit(other.dirty)
+    for row, column, _, clean in other.errors.head(5).rows():
+        detector.label(row, corrections={column: clean})
+    detector.save(path := tmp_path_factory.mktemp("model") / "orders.cellsift")
+    return path
+
+
+@pytest.mark.parametrize("partitions", [None, 5])
+def test_a_saved_model_finds_the_same_however_the_rows_lie(model, dirty, frame, partitions):
+    expected = on_one_machine(model, dirty)
+    assert any("other rows with customer_id" in reason for *_, reason, _ in expected)
+    scattered = frame.repartition(3, "note").select(frame.columns[::-1])
+    findings = cellsift.spark.Detector.load(model).detect(scattered, "n", partitions=partitions)
+    assert findings.columns == [
+        "n",
+        *["column", "value", "probability", "kind", "reason", "suggestion"],
+    ]
+    assert listed(findings) == expected
+
+
+def test_repeats_are_found_across_partitions(spark, dirty, tmp_path):
+    known = dirty.select("order_id", "status").unique("order_id", maintain_order=True)
+    cellsift.Detector().fit(known.head(1500)).save(model := tmp_path / "ids.cellsift")
+    table = pl.concat([known[1500:], known[2000:2010]])
+    frame = spark.createDataFrame(table.with_row_index("n").cast({"n": int}).to_arrow())
+    found = listed(cellsift.spark.Detector.load(model).detect(frame, "n", partitions=4))
+    assert found == on_one_machine(model, table)
+    assert sum("is in 2 rows" in reason for *_, reason, _ in found) >= 10
+
+
+def typed_table(rows):
+    """Row 1 alone has a time of day in `seen`; row 2 is null throughout."""
+    start = datetime(2025, 3, 1)
+    columns = {
+        "whole": list(range(rows)),
+        "share": [float("nan"), 1e-7, *(at / 4 for at in range(rows - 2))],
+        "price": [Decimal(at) / 4 + Decimal("0.00") for at in range(rows)],
+        "paid": [at % 3 == 0 for at in range(rows)],
+        "day": [date(2025, 3, 1) + timedelta(at) for at in range(rows)],
+        "midnight": [start + timedelta(at) for at in range(rows)],
+        "seen": [start + timedelta(at, hours=at == 1) for at in range(rows)],
+        "took": [timedelta(minutes=at) for at in range(rows)],
+        "bytes": [b"a\xff"] * rows,
+        "a.b `c`": [[at, None] for at in range(rows)],
+        "^.*$": [{"x": at, "y": "é"} for at in range(rows)],
+        "nothing": [None] * rows,
+    }
+    return pl.DataFrame({name: [*cells[:2], None, *cells[3:]] for name, cells in columns.items()})
+
+
+def test_typed_columns_read_as_on_one_machine(spark, tmp_path):
+    table = typed_table(40)
+    ids = [f"r{at:02}" for at in range(table.height)]
+    table.insert_column(0, pl.Series("key", ids))
+    frame = spark.createDataFrame(table.to_arrow())
+    assert dict(frame.dtypes)["seen"] == "timestamp"
+    detector = cellsift.spark.Detector(threshold=0).fit(frame, id_column="KEY")
+    assert detector.table.cells.equals(cellsift.Detector().fit(table).table.cells)
+
+    detector.save(model := tmp_path / "typed.cellsift")
+    found = listed(detector.detect(partitions=3))
+    assert len(found) == table.height * table.width
+    assert found == on_one_machine(model, table, ids)
+
+
+def test_times_have_offsets_if_the_model_learned_them_so(spark, tmp_path):
+    times = [datetime(2025, 3, 1, tzinfo=UTC) + timedelta(hours=9 * at) for at in range(40)]
+    table = pl.DataFrame({"at": times}).with_columns(
+        pl.col("at").dt.convert_time_zone("America/Denver")
+    )
+    cellsift.Detector(threshold=0).fit(table).save(model := tmp_path / "zoned.cellsift")
+    frame = spark.createDataFrame(list(enumerate(times)), "n long, at timestamp")
+    found = listed(cellsift.spark.Detector.load(model).detect(frame, "n"))
+    assert found == on_one_machine(model, table)
+    assert found[0][2] == "2025-02-28 17:00:00-07:00"
+
+
+def test_no_rows_have_no_findings_and_strange_columns_are_named(model, frame):
+    empty = frame.withColumn("extra", frame.n).filter("n < 0")
+    with pytest.warns(CellsiftWarning, match=r"no such column: 'extra'\.$"):
+        findings = cellsift.spark.Detector.load(model).detect(empty, "n", partitions=2)
+    assert findings.collect() == []
