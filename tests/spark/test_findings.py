@@ -39,10 +39,7 @@ def test_a_saved_model_finds_the_same_however_the_rows_lie(model, dirty, frame, 
     assert any("other rows with customer_id" in reason for *_, reason, _ in expected)
     scattered = frame.repartition(3, "note").select(frame.columns[::-1])
     findings = cellsift.spark.Detector.load(model).detect(scattered, "n", partitions=partitions)
-    assert findings.columns == [
-        "n",
-        *["column", "value", "probability", "kind", "reason", "suggestion"],
-    ]
+    assert " ".join(findings.columns) == "n column value probability kind reason suggestion"
     assert listed(findings) == expected
 
 

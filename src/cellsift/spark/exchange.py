@@ -12,7 +12,9 @@ import polars as pl
 import pyarrow as pa
 
 from cellsift.grouping.dependencies import Dependency
-from cellsift.representation.relations.tally import Tally, count
+from cellsift.representation.relations.tally import REST, Tally, count
+from cellsift.support.arrays import Hashes
+from cellsift.support.hashing import Index, hash_texts
 
 ADDRESS = "address"
 """What rows are partitioned by. Any one row's address leads to that row's partition."""
@@ -30,6 +32,7 @@ _ENTRY = pa.schema(
 ANSWERS = pa.schema({ADDRESS: pa.int64(), **{each.name: pa.list_(each.type) for each in _ENTRY}})
 COUNTS = ANSWERS.append(pa.field(SHARD, pa.int64()))
 _GROUP = ["dependency", "key"]
+_ASKER = [ADDRESS, *_GROUP]
 _CLAIM = [*_GROUP, "value", "source"]
 
 
@@ -40,12 +43,43 @@ def deal(tallied: Sequence[Dependency], cells: pl.DataFrame, address: int, shard
     return _as(lists.with_columns(pl.lit(address).alias(ADDRESS)), COUNTS)
 
 
-def answer(counts: pa.Table) -> pa.Table:
-    """From one shard's `COUNTS`, the `ANSWERS`."""
-    entries = _unpacked(counts).filter(pl.col(ADDRESS).n_unique().over(_GROUP) > 1)
-    totals = entries.group_by(_CLAIM).agg(pl.col("rows").sum())
-    answers = entries.select(ADDRESS, *_GROUP).unique().join(totals, _GROUP)
-    return _as(answers.group_by(ADDRESS).agg(_ENTRY.names), ANSWERS)
+class Answerer:
+    """Answers for one shard.
+
+    A key may have any number of values, so a partition is told only those that can bear on it:
+    its own, the blank, the two commonest and the reference's. The others come as one sum.
+    """
+
+    def __init__(self, tallied: Sequence[Dependency], reference: pl.DataFrame) -> None:
+        self._in_reference = Index(_claim_hashes(_entries(tallied, reference)))
+        # Where votes are weighted by their source, a rare value may win.
+        self._sourced = [at for at, each in enumerate(tallied) if each.source is not None]
+
+    def answer(self, counts: pa.Table) -> pa.Table:
+        """From `COUNTS` to `ANSWERS`."""
+        entries = _unpacked(counts)
+        askers = entries.select(_ASKER).unique().filter(pl.len().over(_GROUP) > 1)
+        entries = entries.join(askers, _ASKER, "semi")
+        for_all, tail = self._split(entries.group_by(_CLAIM).agg(pl.col("rows").sum()))
+        own = entries.drop("rows").join(tail, _CLAIM)
+        sums = [
+            askers.join(tail.group_by(_GROUP).agg(pl.col("rows").sum()), _GROUP),
+            own.select(*_ASKER, -pl.col("rows")),
+        ]
+        rest = pl.concat(sums).group_by(_ASKER).sum().filter(pl.col("rows") > 0)
+        rest = rest.with_columns(value=pl.lit(REST), source=pl.lit(0, pl.Int64))
+        answers = pl.concat([askers.join(for_all, _GROUP), own, rest], how="diagonal")
+        return _as(answers.group_by(ADDRESS).agg(_ENTRY.names), ANSWERS)
+
+    def _split(self, totals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The totals that every holder of their key must be told, and the others."""
+        filled, lots = pl.col("value") != "", pl.Series(hash_texts(totals["value"]))
+        # The order in which `Agreement` chooses a rival.
+        totals = totals.sort(*_GROUP, filled, "rows", pl.lit(lots), descending=True)
+        leads = pl.any_horizontal(pl.col(_GROUP).ne_missing(pl.col(_GROUP).shift(2)))
+        known = pl.Series(self._in_reference.find(_claim_hashes(totals)) >= 0)
+        for_all = leads | ~filled | known | pl.col("dependency").is_in(self._sourced)
+        return totals.filter(for_all), totals.filter(~for_all)
 
 
 def whole_tallies(
@@ -75,6 +109,10 @@ def _entries(tallied: Sequence[Dependency], cells: pl.DataFrame) -> pl.DataFrame
         )
         for number, tally in enumerate(count(each, cells) for each in tallied)
     )
+
+
+def _claim_hashes(entries: pl.DataFrame) -> Hashes:
+    return entries.select(_CLAIM).hash_rows().to_numpy()
 
 
 def _unpacked(lists: pa.Table) -> pl.DataFrame:

@@ -54,15 +54,15 @@ def _check(source: Source, partitions: int | None) -> None:
 
 def _answers(detector: Detector, rows: DataFrame, partitions: int) -> DataFrame:
     schema, pipeline = from_arrow_schema(exchange.ANSWERS), detector.model.pipeline
-    if partitions == 1 or not pipeline.evidence.tallied:
+    tallied = pipeline.evidence.tallied
+    if partitions == 1 or not tallied:
         return rows.sparkSession.createDataFrame([], schema).limit(0)
-    counting = tasks.Counting(
-        pipeline.evidence.tallied, pipeline.table.width, partitions, tasks.releases()
-    )
+    counting = tasks.Counting(tallied, pipeline.table.width, partitions, tasks.releases())
     counts = rows.mapInArrow(counting, from_arrow_schema(exchange.COUNTS))
-    return (
-        counts.repartition(partitions, SHARD).groupBy(SHARD).applyInArrow(exchange.answer, schema)
-    )
+    answerer = exchange.Answerer(tallied, pipeline.reference.cells)
+    shards = counts.repartition(partitions, SHARD).groupBy(SHARD)
+    # Spark tells the form of the function by its parameters, and would count `self`.
+    return shards.applyInArrow(lambda shard: answerer.answer(shard), schema)
 
 
 def _zoned(detector: Detector, headers: tuple[str, ...]) -> list[str]:

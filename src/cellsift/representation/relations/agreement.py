@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 
 from cellsift.grouping.dependencies import Dependency
 from cellsift.representation.column import Column
-from cellsift.representation.relations.tally import Tally, key_hashes
+from cellsift.representation.relations.tally import REST, Tally, key_hashes
 from cellsift.support.arrays import Floats, Ints
 from cellsift.support.hashing import Index, combine, encode, hash_texts, padded
 
@@ -39,6 +39,7 @@ class Agreement:
         self.texts = texts.gather(firsts)
         self.groups = np.unique(groups[shared[firsts]], return_inverse=True)[1].astype(np.int32)
         self.filled = (self.texts != "").to_numpy()
+        self._may_win = self.filled & (self.texts != REST).to_numpy()
         self._lots = (hashes[firsts] >> np.uint64(40)).astype(np.int32)
         rows = np.bincount(self.entry_claims, self.entry_rows).astype(np.float32)
         votes = rows * self.filled
@@ -63,7 +64,7 @@ class Agreement:
     def strongest_other(self, votes: Floats) -> Ints:
         """For each claim, the other filled one in its group with the most votes, or -1."""
         # Ties go by a hash of the value, so that the order of rows cannot decide them.
-        ranks = (np.rint(votes * 64).astype(np.intp) << 24 | self._lots) * self.filled
+        ranks = (np.rint(votes * 64).astype(np.intp) << 24 | self._lots) * self._may_win
         first = self._winners(ranks)
         is_first = first == np.arange(len(ranks))
         return np.where(is_first, self._winners(ranks * ~is_first), first)

@@ -13,6 +13,9 @@ from cellsift.grouping.dependencies import Dependency
 from cellsift.support.arrays import Hashes, Ints
 from cellsift.support.hashing import Index, combine, encode, hash_texts
 
+REST = "\0the rest"
+"""Stands for the values of a group that a tally does not list. They are peers, never rivals."""
+
 
 @dataclass(frozen=True, eq=False)
 class Tally:

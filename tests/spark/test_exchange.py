@@ -1,0 +1,69 @@
+"""What partitions tell each other gives the whole table's evidence. Spark is not started here."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from cellsift.grouping.dependencies import Dependency
+from cellsift.representation.relations.agreement import Agreement
+from cellsift.representation.relations.tally import count
+
+pytestmark = pytest.mark.spark
+
+TALLIED = [Dependency((0,), 1), Dependency((0, 2), 1), Dependency((0,), 1, source=2)]
+
+
+def random_cells(rng, rows, keys):
+    """Keys, values with a long tail and many ties, and sources. Any may be blank."""
+    numbers = rng.integers(keys, size=rows), rng.zipf(1.2, rows) - 1, rng.integers(4, size=rows)
+    cells = pl.DataFrame({str(at): each for at, each in enumerate(numbers)}).cast(pl.String)
+    return cells.select(pl.all().replace("1", ""))
+
+
+def told(tallied, parts, reference, shards):
+    """Each part's tallies after the exchange."""
+    import pyarrow as pa
+
+    from cellsift.spark import exchange
+
+    counts = pa.concat_tables(exchange.deal(tallied, p, at, shards) for at, p in enumerate(parts))
+    answerer = exchange.Answerer(tallied, reference)
+    answers = pa.concat_tables(
+        answerer.answer(counts.filter(counts["shard"].to_numpy() == shard))
+        for shard in range(shards)
+    )
+    for at, part in enumerate(parts):
+        own = answers.filter(answers["address"].to_numpy() == at)
+        yield exchange.whole_tallies(tallied, part, own)
+
+
+def evidence(dependency, tally, reference, cells):
+    agreement = Agreement(dependency, tally.merged(count(dependency, reference)))
+    claims = agreement.locate(cells)
+    counts = (agreement.same, agreement.peers, agreement.blanks, agreement.rival_rows)
+    rivals = [*agreement.texts, None]
+    return [each[claims].tolist() for each in counts], [rivals[r] for r in agreement.rivals[claims]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_partition_sees_what_the_whole_table_would_show(seed):
+    rng = np.random.default_rng(seed)
+    keys = rng.choice([3, 30, 300])
+    table, reference = random_cells(rng, 600, keys), random_cells(rng, 150, keys)
+    parts = list(table.iter_slices(int(rng.integers(60, 400))))
+    for part, tallies in zip(parts, told(TALLIED, parts, reference, 3), strict=True):
+        for dependency, tally in zip(TALLIED, tallies, strict=True):
+            whole = count(dependency, table)
+            assert evidence(dependency, tally, reference, part) == evidence(
+                dependency, whole, reference, part
+            )
+        # Votes weighted by source need every report.
+        assert tallies[2].rows.sum() == whole.rows[np.isin(whole.keys, tallies[2].keys)].sum()
+        assert len(tallies[2].rows) == np.isin(whole.keys, tallies[2].keys).sum()
+
+
+def test_a_key_with_many_values_is_not_copied_to_every_partition():
+    table = pl.DataFrame({"0": "key", "1": [str(at) for at in range(1000)]})
+    for (tally,) in told(TALLIED[:1], list(table.iter_slices(100)), table.head(1), 2):
+        assert tally.rows.sum() == 1000
+        assert len(tally.rows) <= 100 + 4
