@@ -31,13 +31,20 @@ def augment(cells: pl.DataFrame, rows: int) -> pl.DataFrame:
         synthesizer = sdv("sdv.single_table").GaussianCopulaSynthesizer(
             metadata, default_distribution="truncnorm"
         )
-        synthesizer.fit(frame)
-        drawn = synthesizer.sample(rows - cells.height)
+        synthesizer.fit({"t": frame})
+        drawn = synthesizer.sample(rows - cells.height)["t"]
     texts = [
-        pl.Series(header, [str(value) for value in drawn[name]])
-        for header, name in zip(cells.columns, typed, strict=True)
+        _written_like(column, drawn[name].tolist())
+        for column, name in zip(cells, typed, strict=True)
     ]
     return cells.vstack(pl.DataFrame(texts))
+
+
+def _written_like(column: pl.Series, values: list[Any]) -> pl.Series:
+    """Drawn values as text, with as many decimals as the column has."""
+    decimals = max(len(text.partition(".")[2]) for text in column)
+    texts = [f"{value:.{decimals}f}" if type(value) is float else str(value) for value in values]
+    return pl.Series(column.name, texts)
 
 
 def _typed(column: pl.Series) -> tuple[list[Any], dict[str, str]]:
