@@ -18,6 +18,19 @@ def refuse_network(event: str, _arguments: object) -> None:
         raise AssertionError(f"The base install used the network: {event}")
 
 
+def check_page(table: Path) -> None:
+    """The page's templates and scripts are package data, which a build can leave out."""
+    from cellsift import Detector
+    from cellsift.labelling.page.app import create_app
+    from cellsift.labelling.session import Session
+    from cellsift.storage.labels_file import LabelsFile
+
+    with Session(Detector().fit(table), LabelsFile("labels.jsonl")) as session:
+        client = create_app(session, "token").test_client()
+        for path in ("", "static/main.js", "static/frame.css", "api/next"):
+            assert client.get(f"/token/{path}").status_code == 200, path
+
+
 def check(table: Path) -> None:
     assert find_spec("torch") is None, "The base install brought PyTorch."
     assert Path(str(files("cellsift"))).is_relative_to(sys.prefix), "This is not the install."
@@ -30,6 +43,8 @@ def check(table: Path) -> None:
     assert json.loads(Path("report.json").read_bytes())["errors"], "The scan found nothing."
     assert main(["fix", table.name, "-o", "fixed.csv"]) == 0
     assert main(["fit", table.name, "-o", "model.cellsift"]) == 0
+
+    check_page(table)
 
     command = [Path(sys.executable).with_name("cellsift"), "scan", table.name]
     gate = ["--model", "model.cellsift", "--fail-above", "0"]

@@ -1,7 +1,5 @@
 """`python -m cellsift` is the `cellsift` command."""
 
-import sys
+from cellsift.cli import run
 
-from cellsift.cli import main
-
-sys.exit(main())
+run()

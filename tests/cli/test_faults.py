@@ -14,10 +14,7 @@ from cellsift.support.progress import report
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices and limits")
 
-MAIN = (
-    "import sys; from cellsift.cli import main, progress; "
-    "progress.LOG_QUIET_SECONDS = 3600; sys.exit(main())"
-)
+MAIN = "from cellsift.cli import progress, run; progress.LOG_QUIET_SECONDS = 3600; run()"
 # A limit on the size of files fails a write part-way, as a full disk does.
 SMALL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); "
 
@@ -82,6 +79,26 @@ def test_a_fault_is_not_mistaken_for_a_failed_gate(cellsift, monkeypatch):
     monkeypatch.setattr(judging, "read", lambda *_: 1 / 0)
     status, _, err = cellsift("scan", "any.csv", "--fail-above", "0")
     assert (status, "ZeroDivisionError" in err) == (3, True)
+
+
+def test_a_fault_on_one_table_does_not_stop_the_rest(cellsift, monkeypatch):
+    Path("b.csv").write_text("size\nsmall\nlarge\n")
+    read = judging.read
+    monkeypatch.setattr(judging, "read", lambda name, args: read({"b.csv": "b.csv"}[name], args))
+    status, out, err = cellsift("scan", "a.csv", "b.csv")
+    assert (status, "a.csv: This is a fault" in err) == (3, True)
+    assert out.startswith("b.csv: 2 rows")
+
+
+def test_ctrl_c_inside_a_finalizer_still_interrupts(tmp_path):
+    in_a_finalizer = (
+        "import signal, time, weakref; from cellsift.cli import judging; "
+        "signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "interrupt = lambda: weakref.finalize(set(), signal.raise_signal, signal.SIGINT); "
+        "judging.read = lambda *_: [interrupt(), *(time.sleep(0.01) for _ in range(3000))]; "
+    )
+    ended = run("scan", "any.csv", folder=tmp_path, before=in_a_finalizer)
+    assert (ended.returncode, ended.stderr) == (130, "cellsift: Interrupted.\n")
 
 
 def test_progress_shows_on_standard_error_only_for_slow_work(capsys, monkeypatch):

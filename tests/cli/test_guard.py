@@ -51,6 +51,12 @@ def test_what_a_model_cannot_take_is_refused(refusal, batch):
     assert "--seed has no effect" in refusal("scan", *batch, "--seed", "1")
     assert "it is an input" in refusal("fix", *batch, "-o", "orders.cellsift")
     assert "it is an input" in refusal("fit", "batch.csv", "-o", "batch.csv")
+    assert "a table's name" in refusal("fit", "batch.csv", "-o", "orders.csv")
+
+
+def test_an_empty_batch_does_not_pass_the_gate(refusal, batch):
+    Path("batch.csv").write_text(Path("batch.csv").read_text().splitlines()[0])
+    assert "no rows" in refusal("scan", *batch, "--fail-above", "0.5")
 
 
 def test_fit_uses_saved_labels_and_warns_that_the_model_holds_values(cellsift, corrected):

@@ -67,6 +67,22 @@ def test_a_folder_gets_a_line_and_a_report_for_each_table(cellsift, corrected):
     assert report("out.orders.json")["labelled_rows"] == 1
 
 
+def test_an_option_about_a_column_applies_to_the_tables_that_have_it(cellsift):
+    Path("towns.csv").write_text(TOWNS + "160,Dnever\n")
+    Path("sizes.csv").write_text("size\nsmall\nlarge\n")
+    for option in (["--ignore", "city"], ["--accept", "city=Dnever"]):
+        assert cellsift("scan", ".", "--fail-above", "0", *option).status == 0
+    assert cellsift("scan", ".", "--fail-above", "0").status == 1
+    status, _, err = cellsift("scan", ".", "--ignore", "town")
+    assert (status, "No table has a column 'town'" in err) == (2, True)
+
+
+def test_a_report_never_replaces_a_table_of_the_folder(refusal):
+    Path("towns.csv").write_text(TOWNS)
+    Path("out.towns.csv").write_text(TOWNS)
+    assert "among the tables to scan" in refusal("scan", ".", "-o", "out.csv")
+
+
 def test_tables_of_one_name_get_reports_of_their_own(cellsift):
     Path("may").mkdir()
     Path("towns.csv").write_text(TOWNS)

@@ -136,6 +136,17 @@ def test_what_cannot_be_saved_is_explained(path):
         LabelsFile(path / "below-a-file").append(ignoring("a"))
 
 
+def test_a_failed_save_leaves_no_part_of_its_line(path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    path.write_bytes(HEADER + SOUND)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(OutputError, match="No space left"):
+        LabelsFile(path).append(ignoring("b"))
+    assert path.read_bytes() == HEADER + SOUND
+
+
 def test_two_processes_lose_nothing(path):
     script = (
         "import sys\n"

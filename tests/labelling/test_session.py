@@ -104,6 +104,11 @@ def test_context_gives_common_values_and_the_rows_sharing_a_key(session):
     assert {texts[0] for _, texts in peers.rows} == {peers.key_value}
 
 
+def test_a_column_of_unique_values_is_not_shown_by_its_first_in_the_alphabet(session):
+    shown = [value for value, _ in session.context(0, "order_id").common]
+    assert shown != sorted(session.table.cells["order_id"])[: len(shown)]
+
+
 def test_two_sessions_share_their_work(open_session, orders):
     one, two = open_session(orders), open_session(orders)
     one.label_cell(5, "city", wrong=True, correction="Ely")

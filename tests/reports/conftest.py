@@ -50,7 +50,7 @@ def build(columns, errors=(), smells=(), near=None, **fields):
         "errors": frame.sort("probability", descending=True, maintain_order=True),
         "probabilities": probabilities,
         "smells": pl.DataFrame(list(smells), schema=SMELL_SCHEMA),
-        "changes": pl.DataFrame(),
+        "changes": frame.filter(pl.col("probability") > 0.9).drop_nulls("suggestion"),
         "threshold": 0.5,
         "labelled_rows": 0,
     }

@@ -39,6 +39,10 @@ def test_a_cell_shows_its_reason_and_its_invisible_characters(page, show, towns)
     detail = page.inner_text("#detail")
     for part in ("Row 242, city", "Denver·", "format", "0.70", "No other row has Denver"):
         assert part in detail
+    assert "fix leaves it" in detail
+    page.click("#grid >> text=Dnever")
+    assert "fix makes this change" in page.inner_text("#detail")
+    page.locator("#grid .flagged").last.click()
     page.keyboard.press("k")
     assert "Row 122, zip" in page.inner_text("#detail")
     page.click(".dot[title=zip] >> nth=0")

@@ -1,14 +1,15 @@
 """What the terminal and a notebook show."""
 
+from dataclasses import replace
 from html.parser import HTMLParser
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cellsift.reports.summary import top_findings
-from cellsift.reports.text import summary_lines
+from cellsift.reports.text import is_abridged, summary_lines
 from cellsift.support.terminal import aligned, clip, printable, width
-from cellsift.support.wording import percent
+from cellsift.support.wording import chance, percent
 
 
 def tags_in(html):
@@ -29,6 +30,13 @@ def test_the_summary_has_columns_findings_and_smells(towns):
     assert "  row 5, zip: 'N/A' -> (empty)  (placeholder, 0.80)" in lines
     assert "  row 9: 'a,whole,line'  (structure, 1.00)" in lines
     assert "  split_value: city and zip" in lines
+
+
+def test_advice_is_printed_once_for_a_kind_of_smell(towns):
+    twice = replace(towns.findings, smells=towns.smells.vstack(towns.smells))
+    text = "\n".join(summary_lines(twice, top=8, width=100))
+    assert (text.count("split_value: city and zip"), text.count("Join them.")) == (2, 1)
+    assert (is_abridged(towns.findings, 8), is_abridged(twice, 8)) == (False, True)
 
 
 def test_one_widespread_fault_does_not_fill_the_top_findings(make_result):
@@ -65,6 +73,10 @@ def test_clipped_text_fits_and_holds_no_control(text, limit):
     clipped = clip(text, limit)
     assert width(clipped) <= limit
     assert not any(ord(char) < 32 or 127 <= ord(char) < 160 for char in clipped)
+
+
+def test_only_a_labelled_cell_reads_as_certain():
+    assert [chance(each) for each in (0.29, 0.9999, 1)] == ["0.29", "0.99", "1.00"]
 
 
 def test_a_small_share_never_reads_as_zero():

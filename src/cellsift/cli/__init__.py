@@ -1,6 +1,8 @@
 """The `cellsift` command. Each subcommand is a module with `add_parser(subparsers)`."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,9 +11,18 @@ from typing import Any, NoReturn
 
 from cellsift import __version__
 from cellsift.cli.console import complain
-from cellsift.cli.process import BAD_INPUT, run_guarded
+from cellsift.cli.process import BAD_INPUT, FAULT, run_guarded
 
 COMMANDS = ("scan", "label", "fix", "fit", "evaluate", "smells")
+
+
+def run() -> NoReturn:
+    """The command as a whole process."""
+    status = FAULT
+    # Registered first, so it runs last, and spares the taking apart of Polars and NumPy.
+    atexit.register(lambda: os._exit(status))
+    status = main()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -20,21 +31,30 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(argv: Sequence[str]) -> int:
-    parser = _build_parser()
+    parser = _build_parser(argv[:1] if argv and argv[0] in COMMANDS else COMMANDS)
     if not argv:
         parser.print_help(sys.stderr)
         return BAD_INPUT
-    try:
-        args = parser.parse_args(argv)
-    except SystemExit as stop:
-        return int(stop.code or 0)
+    args = parser.parse_args(argv)
     if getattr(args, "method", "none") in (None, "default"):
-        # It has threads of its own, and OpenBLAS's only spin and slow the import of NumPy.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        _load_default_detector()
     return int(args.run(args))
 
 
-def _build_parser() -> argparse.ArgumentParser:
+def _load_default_detector() -> None:
+    """On a small table the imports are half of the run."""
+    if "numpy" in sys.modules:
+        return
+    # The default method has threads of its own; those of OpenBLAS would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make no garbage, so no collection need walk what they make, now or later.
+    gc.disable()
+    import_module("cellsift.detector")
+    gc.freeze()
+    gc.enable()
+
+
+def _build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="cellsift",
         description="Find the wrong cells in a table, with no rules to write.",
@@ -42,7 +62,7 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"cellsift {__version__}")
     subparsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name in COMMANDS:
+    for name in commands:
         import_module(f"cellsift.cli.{name}").add_parser(subparsers)
     return parser
 

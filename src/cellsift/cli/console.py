@@ -20,7 +20,9 @@ def say(*lines: str) -> None:
 
 
 def note(line: str) -> None:
-    print(printable(hide_passwords(line)), file=sys.stderr, flush=True)
+    # With standard error closed, `print` would put the note among the results.
+    if sys.stderr is not None:
+        print(printable(hide_passwords(line)), file=sys.stderr, flush=True)
 
 
 def complain(problem: object, then: str = "") -> None:

@@ -9,9 +9,11 @@ from cellsift.cli.console import note, say
 from cellsift.cli.outputs import check_outputs
 from cellsift.cli.process import DONE
 from cellsift.cli.progress import showing_progress
+from cellsift.errors import OutputError
 from cellsift.reports.summary import description
 from cellsift.support import progress
 from cellsift.support.wording import counted
+from cellsift.tables.formats import Format, format_of
 
 
 def add_parser(subparsers: Any) -> None:
@@ -36,6 +38,11 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_outputs([args.output], [args.source], args)
+    if format_of(args.output.name) not in (None, Format.JSON):
+        raise OutputError(
+            f"Cannot write {args.output}: that is a table's name, and fit writes a model. "
+            f"Name it {args.output.with_suffix('.cellsift')}, or write a table with 'cellsift fix'."
+        )
     with showing_progress():
         table = judging.read(args.source, args)
         detector, notes = judging.fit(table, args)

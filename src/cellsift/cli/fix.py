@@ -68,8 +68,8 @@ def run(args: argparse.Namespace) -> int:
     from cellsift.reports.text import change_lines
     from cellsift.tables.writing import check_output
 
-    model = judging.load_model(args)
     with showing_progress():
+        model = judging.load_model(args)
         table = judging.read(args.source, args)
         check_output(table, args.output)
         _check_reshaping(args, table.cells.columns)

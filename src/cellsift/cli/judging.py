@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cellsift.cli.options import detector_from, reader_options
-from cellsift.errors import CellsiftWarning, UsageError
+from cellsift.errors import CellsiftWarning, TableError, UsageError
 from cellsift.support import progress
 
 if TYPE_CHECKING:
@@ -68,6 +68,12 @@ def judge(
     table: "Table", args: argparse.Namespace, model: "Detector | None"
 ) -> tuple["Result", list[str]]:
     """The table's result, and notes for the user."""
+    if model and table.cells.is_empty():
+        # A failed export must not pass a gate for having no wrong cells.
+        raise TableError(
+            f"{table.name} has a header but no rows, so there is nothing to judge. "
+            "Check the export or the step that made it."
+        )
     detector, notes = (model, []) if model else fit(table, args)
     if model and (labels := _saved_labels(table, args)):
         notes.append(f"{labels.path} is not read: a model has the labels it was fitted with.")

@@ -90,5 +90,6 @@ class ContextFinder:
 def _commonest(values: pl.Series) -> tuple[int, list[tuple[str, int]]]:
     """The number of distinct values, and the most common ones with their counts."""
     counts = values.value_counts()
-    top = counts.top_k(SHOWN_VALUES, by=["count", "value"], reverse=[False, True])
+    # Ties are drawn by lot: the first in alphabetical order are often the column's oddities.
+    top = counts.top_k(SHOWN_VALUES, by=["count", pl.col("value").hash()])
     return counts.height, top.sort("count", "value", descending=[True, False]).rows()

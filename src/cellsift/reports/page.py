@@ -13,6 +13,7 @@ from cellsift.reports.excerpt import Limits, excerpt_of
 from cellsift.reports.palette import KIND_COLOURS
 from cellsift.reports.summary import WHERE_ALL_ARE, WHOLE_ROW
 from cellsift.reports.templating import render
+from cellsift.support.wording import whole_percent
 
 LIMITS = Limits(whole_table=300_000, cells=1_500_000, characters=30_000_000, cell_length=500)
 MOST_FINDINGS = 100_000
@@ -26,7 +27,7 @@ _TEXTS = ("value", "reason", "suggestion")
 
 
 def write(findings: Findings, path: Path) -> list[str]:
-    start = _as_percent(findings.threshold)
+    start = whole_percent(findings.threshold)
     lowest, near_misses = _near_misses(findings, start)
     marks = pl.concat([_flagged(findings, start), near_misses], how="diagonal")
     listed = marks.head(MOST_FINDINGS)
@@ -64,6 +65,7 @@ def write(findings: Findings, path: Path) -> list[str]:
         "findings": {
             "line": excerpt.rows.search_sorted(listed["row"]).to_list(),
             **listed.select("column", "kind", "percent").to_dict(as_series=False),
+            "fixed": listed["fixed"].arg_true().to_list(),
             **{name: _encoded(listed[name]) for name in _TEXTS},
         },
     }
@@ -72,15 +74,14 @@ def write(findings: Findings, path: Path) -> list[str]:
     return left_out
 
 
-def _as_percent(probability: float) -> int:
-    return int(probability * 100 + 1e-4)
-
-
 def _flagged(findings: Findings, start: int) -> pl.DataFrame:
     """The errors with columns and kinds as numbers; a whole row is the column after the last."""
     columns = findings.table.cells.columns
-    return findings.errors.select(
+    fixed = findings.changes.select("row", "column", fixed=True)
+    errors = findings.errors.join(fixed, ["row", "column"], "left", maintain_order="left")
+    return errors.select(
         "row",
+        "fixed",
         *_TEXTS,
         column=pl.col("column")
         .cast(pl.Enum(columns))

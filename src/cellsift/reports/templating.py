@@ -10,7 +10,7 @@ from cellsift.findings.findings import Findings
 from cellsift.reports import summary
 from cellsift.reports.palette import KIND_COLOURS
 from cellsift.support.terminal import clip
-from cellsift.support.wording import percent
+from cellsift.support.wording import chance, counted, percent
 
 
 def render(template: str, findings: Findings, **values: Any) -> str:
@@ -38,7 +38,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(clip=clip, percent=percent)
+    environment.filters.update(chance=chance, clip=clip, counted=counted, percent=percent)
     environment.globals.update(
         version=__version__, colours=KIND_COLOURS, whole_row=summary.WHOLE_ROW
     )

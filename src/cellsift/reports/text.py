@@ -7,7 +7,7 @@ import polars as pl
 from cellsift.findings.findings import Findings
 from cellsift.reports import summary
 from cellsift.support.terminal import aligned, clip
-from cellsift.support.wording import counted, listed, percent
+from cellsift.support.wording import chance, counted, listed, percent
 
 MOST_COLUMNS = 15
 MOST_SMELLS = 15
@@ -26,6 +26,11 @@ def summary_lines(findings: Findings, top: int, width: int) -> list[str]:
         *_finding_lines(findings, top, width),
         *_smell_lines(findings, width),
     ]
+
+
+def is_abridged(findings: Findings, top: int) -> bool:
+    """Whether the summary leaves out a finding, or a smell's reason."""
+    return findings.errors.height > top or not _in_full(findings.smells).all()
 
 
 def one_line(findings: Findings) -> str:
@@ -90,7 +95,7 @@ def _finding_lines(findings: Findings, top: int, width: int) -> list[str]:
         if error["column"] is not None:
             place += f", {clip(error['column'], _NAME_WIDTH)}"
         mend = "" if error["suggestion"] is None else f" -> {_quoted(error['suggestion'])}"
-        verdict = f"{error['kind']}, {error['probability']:.2f}"
+        verdict = f"{error['kind']}, {chance(error['probability'])}"
         lines.append(f"  {place}: {_quoted(error['value'])}{mend}  ({verdict})")
         lines += _indented(error["reason"], width)
     return lines
@@ -102,12 +107,19 @@ def _smell_lines(findings: Findings, width: int) -> list[str]:
         return []
     part = f"{MOST_SMELLS} of {smells.height:,}; " if smells.height > MOST_SMELLS else ""
     lines = ["", f"Smells ({part}advice on design, not wrong cells)"]
-    for rank, smell in enumerate(smells.head(MOST_SMELLS).iter_rows(named=True)):
+    shown = smells.with_columns(in_full=_in_full(smells)).head(MOST_SMELLS)
+    for smell in shown.iter_rows(named=True):
         columns = [clip(name, _NAME_WIDTH) for name in smell["columns"]]
         lines.append(f"  {smell['kind']}: {listed(columns) if columns else 'the whole table'}")
-        if rank < MOST_SMELLS_IN_FULL:
+        if smell["in_full"]:
             lines += _indented(smell["reason"], width) + _indented(smell["advice"], width)
     return lines
+
+
+def _in_full(smells: pl.DataFrame) -> pl.Series:
+    """Which smells get their reason and advice: the first of each of the leading kinds."""
+    first = smells["kind"].is_first_distinct()
+    return first & (first.cum_sum() <= MOST_SMELLS_IN_FULL)
 
 
 def _indented(sentence: str, width: int) -> list[str]:

@@ -14,7 +14,7 @@ from cellsift.findings.findings import Findings
 from cellsift.reports import summary
 from cellsift.reports.excerpt import Excerpt, Limits, excerpt_of
 from cellsift.reports.palette import KIND_COLOURS, tint
-from cellsift.support.wording import counted
+from cellsift.support.wording import chance, counted
 
 EXCEL_CELL_LENGTH = 32_767
 EXCEL_COLUMNS = 16_384
@@ -172,7 +172,7 @@ def _add_table(book: _Book, findings: Findings, excerpt: Excerpt) -> Places:
 
 
 def _note_on(error: dict[str, Any]) -> str:
-    note = f"{error['kind']}, {error['probability']:.2f}: {error['reason']}"
+    note = f"{error['kind']}, {chance(error['probability'])}: {error['reason']}"
     if error["suggestion"] is not None:
         note += f"\nSuggestion: {error['suggestion'] or '(empty)'}"
     return note[:_NOTE_LENGTH]

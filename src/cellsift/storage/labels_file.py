@@ -91,12 +91,16 @@ class LabelsFile:
             if not sound.removeprefix(codecs.BOM_UTF8).strip():
                 self._create(_line(_HEADER) + line)
                 return
-            with self.path.open("rb+") as file:
-                file.truncate(len(sound))
-                file.seek(len(sound))
-                file.write(line if sound.endswith(b"\n") else b"\n" + line)
-                file.flush()
-                os.fsync(file.fileno())
+            os.truncate(self.path, len(sound))
+            try:
+                with self.path.open("ab") as file:
+                    file.write(line if sound.endswith(b"\n") else b"\n" + line)
+                    file.flush()
+                    os.fsync(file.fileno())
+            except OSError:
+                # The user is told that it was not saved, so no part of it may stay.
+                os.truncate(self.path, len(sound))
+                raise
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -14,9 +14,18 @@ def listed(items: Sequence[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
+def chance(probability: float) -> str:
+    """Rounded down, so that only a cell labelled wrong reads as certain."""
+    return f"{whole_percent(probability) / 100:.2f}"
+
+
+def whole_percent(probability: float) -> int:
+    return int(probability * 100 + 1e-4)
+
+
 def percent(share: float) -> str:
     """Two significant digits or more, so that a small share never reads as zero."""
-    hundredths = 100 * share
+    hundredths = 100 * share * (1 + 1e-12)  # Halves go up, as in the pages' scripts.
     if 0 < hundredths < 0.001:
         return "under 0.001%"
     return f"{hundredths:.2g}%" if hundredths < 1 else f"{round(hundredths, 1):g}%"

@@ -3,6 +3,7 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const found = data.findings;
+const fixed = new Set(found.fixed);
 const WHOLE_ROW = data.columns.length - 1;
 const NEAR_MISS = data.kinds.length - 1;
 

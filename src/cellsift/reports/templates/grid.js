@@ -95,7 +95,8 @@ function drawDetail(findings) {
     element("code", {}, valueNode(value)),
   );
   if (suggestion !== null) what.append("→", element("code", {}, valueNode(suggestion, "suggested")));
-  what.append(element("span", { className: "quiet" }, `probability ${probability}`));
+  const fate = fixed.has(state.selected) ? "makes this change" : "leaves it as it is";
+  what.append(element("span", { className: "quiet" }, `probability ${probability} · cellsift fix ${fate}`));
   byId("detail").replaceChildren(what, element("p", {}, reason));
 }
 

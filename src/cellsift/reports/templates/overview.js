@@ -73,9 +73,7 @@ function mapStrip(entry, actions) {
     mark.style.left = `${(100 * band) / row.length}%`;
     mark.style.width = `${100 / row.length}%`;
     mark.style.opacity = 0.35 + (0.65 * sizes[band]) / largest;
-    // A stretch with several kinds stays grey, so that a crowded map reads as density.
-    const onlyKind = counts.indexOf(sizes[band]);
-    strip.append(onlyKind < 0 ? mark : coloured(mark, onlyKind));
+    strip.append(coloured(mark, counts.indexOf(Math.max(...counts))));
   });
   return strip;
 }

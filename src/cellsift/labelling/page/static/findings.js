@@ -31,7 +31,7 @@ class Line {
         "div.content",
         {},
         shown(finding.value ?? ""),
-        make("span.badge", {}, `${finding.kind} · ${Math.round(100 * finding.probability)}%`),
+        make("span.badge", {}, `${finding.kind} · ${Math.floor(100 * finding.probability + 1e-4)}%`),
         isCell && finding.suggestion !== null &&
           button(["Use ", shown(finding.suggestion, 40)], () => this.useSuggestion(), ".offer"),
         make("p.reason", {}, finding.reason),

@@ -81,7 +81,8 @@ function show(view, column = null) {
     suspects.length > 5 && `and ${suspects.length - 5} more`,
   );
   describeSave();
-  const first = lines.find((line) => line.cell.column === column) ?? suspects[0];
+  const likeliest = [...lines].sort((a, b) => b.cell.probability - a.cell.probability)[0];
+  const first = lines.find((line) => line.cell.column === column) ?? suspects[0] ?? likeliest;
   select(lines.indexOf(first));
 }
 
