@@ -1,6 +1,6 @@
 """Feed damaged files to the readers and writers. Anything but a CellsiftError is a fault.
 
-python benchmarks/fuzz_readers.py [--seconds 600] [--seed 0]
+python -m benchmarks.fuzz_readers [--seconds 600] [--seed 0]
 """
 
 import argparse
@@ -17,6 +17,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 import xlsxwriter
 
@@ -29,9 +30,19 @@ TOKENS = [
     *(bytes([code]) for code in b',;\t|"\n\r \0\xff{}[]:\\<>/#&=@?09-'),
     *[b'""', b"\r\n", b", ", b"\n\n", b"sep=;\n", b"\xef\xbb\xbf", b"\xff\xfe", "é".encode()],
     *[b"null", b"NaN", b"1e999", b"\\ud800", b"99999999999", b"XFD", b"<f>1</f>", b' t="e"'],
+    *[b"Total", b' table:number-rows-repeated="3"', b' table:number-columns-repeated="0"'],
 ]
 OPTIONS = {
-    "encoding": ["cp1252", "utf-16", "utf-32", "utf-8-sig", "shift_jis", "utf-7", "latin-1"],
+    "encoding": [
+        "cp1252",
+        "utf-16",
+        "utf-16-be",
+        "utf-32",
+        "utf-8-sig",
+        "shift_jis",
+        "utf-7",
+        "latin-1",
+    ],
     "separator": [",", ";", "tab", " ", "^", "]", "\\", "-", "\x01"],
     "header_row": [0, 1, 2, 4],
     "sheet": [1, 2, "Data"],
@@ -41,6 +52,7 @@ JSON_ROWS = [
     b'{"id": "007", "price": 1.50, "tags": [1, {"a": null}]}',
     b'{"id":"\\u00e9","b":true}',
 ]
+XLSX_PARTS = ["sheet1.xml"] * 4 + ["workbook.xml", "workbook.xml.rels", "Strings.xml"]
 URL = b"postgresql://ann:secret@db:5432/shop?sslmode=require&password=x"
 
 
@@ -67,11 +79,9 @@ def mutated(data: bytes, chance: random.Random) -> bytes:
     return data
 
 
-def mutated_inside(data: bytes, chance: random.Random) -> bytes:
+def mutated_inside(data: bytes, parts: list[str], chance: random.Random) -> bytes:
     """A sound archive with one damaged part, so that the damage gets past the checksums."""
-    target = chance.choice(
-        ["sheet1.xml"] * 4 + ["workbook.xml", "workbook.xml.rels", "Strings.xml"]
-    )
+    target = chance.choice(parts)
     output = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w") as copy:
         for name in source.namelist():
@@ -80,20 +90,24 @@ def mutated_inside(data: bytes, chance: random.Random) -> bytes:
     return output.getvalue()
 
 
-def next_case(chance: random.Random, texts: list[bytes], workbook: bytes) -> tuple[str, bytes]:
-    match chance.randrange(12):
+def next_case(
+    chance: random.Random, texts: list[bytes], workbook: bytes, ods: bytes
+) -> tuple[str, bytes]:
+    match chance.randrange(14):
         case 0:
             return ".csv.gz", mutated(gzip.compress(chance.choice(texts), mtime=0), chance)
         case 1:
             return ".xlsx", mutated(workbook, chance)
         case 2 | 3:
-            return ".xlsx", mutated_inside(workbook, chance)
+            return ".xlsx", mutated_inside(workbook, XLSX_PARTS, chance)
         case 4 | 5:
             return ".jsonl", mutated(b"\n".join(JSON_ROWS * 2), chance)
         case 6:
             return ".json", mutated(b"[" + b",\n".join(JSON_ROWS) + b"]", chance)
         case 7:
             return ".csv", b"".join(chance.choices([*TOKENS[:8], b"a"], k=chance.randrange(25)))
+        case 8:
+            return ".ods", mutated_inside(ods, ["content.xml"], chance)
     return ".csv", mutated(chance.choice(texts), chance)
 
 
@@ -103,6 +117,7 @@ def exercise(path: Path, options: dict[str, Any], chance: random.Random) -> None
     assert len(table.source_rows) == cells.height
     assert not any(column.has_nulls() for column in cells)
     assert all(0 <= odd.row < cells.height for odd in table.odd_rows)
+    assert (np.diff(table.source_rows) >= 0).all()
     if cells.is_empty():
         return
     change = {
@@ -124,11 +139,12 @@ def main() -> int:
     args = parser.parse_args()
     chance, workbook = random.Random(args.seed), sample_workbook()
     texts = [path.read_bytes()[:300] for path in sorted(FIXTURES.glob("*.csv"))]
+    ods = (FIXTURES / "orders.ods").read_bytes()
     outcomes: Counter[str] = Counter()
     faults = set()
     with tempfile.TemporaryDirectory() as folder:
         while time.process_time() < args.seconds:
-            suffix, data = next_case(chance, texts, workbook)
+            suffix, data = next_case(chance, texts, workbook, ods)
             options = {k: chance.choice(v) for k, v in OPTIONS.items() if chance.random() < 0.12}
             path = Path(folder, "table" + suffix)
             path.write_bytes(data)
@@ -143,7 +159,10 @@ def main() -> int:
                 if (place := str(traceback.extract_tb(error.__traceback__)[-1])) not in faults:
                     faults.add(place)
                     print(suffix, options, data[:400], traceback.format_exc(), flush=True)
-    print(", ".join(f"{outcomes[name]:,} {name}" for name in ["read", "refused", "faults"]))
+    print("| CPU seconds | files read and copied | refused | other exceptions |")
+    print("| ---: | ---: | ---: | ---: |")
+    counts = " | ".join(f"{outcomes[name]:,}" for name in ["read", "refused", "faults"])
+    print(f"| {args.seconds:g} | {counts} |")
     return bool(faults)
 
 

@@ -1,6 +1,6 @@
-"""Time reading a CSV file, and writing a repaired copy, against a bare Polars read.
+"""Time reading a CSV file, and writing a repaired copy, against bare Polars.
 
-python benchmarks/tables_speed.py [--rows 1000000]
+python -m benchmarks.tables_speed [--rows 1000000]
 """
 
 import argparse
@@ -8,70 +8,83 @@ import multiprocessing
 import resource
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from benchmarks.generated.orders import ERROR_RATE, write_orders
 from cellsift.tables.reading import read_table
 from cellsift.tables.writing import write_copy
 
-COLUMNS = 15
-BATCH_ROWS = 100_000
-KINDS = ["clean", "all quoted", "one ragged row"]
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_gigabytes: float
 
 
-def write_table(path: Path, rows: int, kind: str) -> None:
-    random = np.random.default_rng(0)
-    batch = pl.DataFrame(
-        {
-            f"c{place}": random.integers(10 ** (2 + place), size=BATCH_ROWS)
-            for place in range(COLUMNS)
-        }
-    ).cast(pl.String)
-    style = "always" if kind == "all quoted" else "necessary"
-    with path.open("wb") as file:
-        for start in range(0, rows, BATCH_ROWS):
-            batch.head(rows - start).write_csv(file, include_header=not start, quote_style=style)
-            if kind == "one ragged row" and not start:
-                file.write(b"1,2\n")
-
-
-def measure(task: str, path: Path) -> tuple[float, float, float]:
-    """Seconds, CPU seconds and peak gigabytes, in a process of its own."""
-    if task == "write_copy":
-        table = read_table(path)
-        rows = np.arange(0, table.cells.height, 10)
-        changes = pl.DataFrame({"row": rows, "column": "c3", "new": "mended"})
+def measured(work: Callable[[], Any]) -> tuple[Any, Cost]:
     started, cpu_started = time.perf_counter(), time.process_time()
-    if task == "polars":
-        pl.read_csv(path, infer_schema=False)
-    elif task == "read_table":
-        read_table(path)
-    else:
-        write_copy(table, changes, path.with_name("copy.csv"))
+    result = work()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return time.perf_counter() - started, time.process_time() - cpu_started, peak
+    return result, Cost(time.perf_counter() - started, time.process_time() - cpu_started, peak)
+
+
+def with_polars(path: Path) -> list[Cost]:
+    frame, reading = measured(lambda: pl.read_csv(path, infer_schema=False))
+    return [reading, measured(lambda: frame.write_csv(path.with_name("copy.csv")))[1]]
+
+
+def with_cellsift(path: Path) -> list[Cost]:
+    table, reading = measured(lambda: read_table(path))
+    random, (height, width) = np.random.default_rng(0), table.cells.shape
+    count = int(ERROR_RATE * height * width)
+    columns = pl.Series(table.cells.columns).gather(random.integers(width, size=count))
+    rows = random.integers(height, size=count)
+    changes = pl.DataFrame({"row": rows, "column": columns, "new": "mended"})
+    return [reading, measured(lambda: write_copy(table, changes, path.with_name("copy.csv")))[1]]
+
+
+def ragged_copy(path: Path) -> Path:
+    ragged = path.with_name("ragged.csv")
+    with path.open("rb") as lines, ragged.open("wb") as file:
+        for number, line in enumerate(lines, 1):
+            file.write(line if number % 1000 else b"surplus," + line)
+    return ragged
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
-    args = parser.parse_args()
+    rows = parser.parse_args().rows
+    # A fresh process for each job, so that each has a peak of its own.
     spawn = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
         ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool,
     ):
-        path = Path(folder, "table.csv")
-        for kind in args.kinds:
-            write_table(path, args.rows, kind)
-            print(f"{kind}: {args.rows:,} rows, {path.stat().st_size / 1e6:,.0f} MB")
-            for task in ["polars", "read_table", "write_copy"]:
-                seconds, cpu, peak = pool.submit(measure, task, path).result()
-                print(f"  {task:<11}{seconds:6.2f} s{cpu:7.2f} s of CPU{peak:6.2f} GB")
+        path = pool.submit(write_orders, Path(folder), rows, clean_copy=False).result()
+        print(f"{rows:,} rows, {path.stat().st_size / 1e6:,.0f} MB\n")
+        bare_read, bare_write = pool.submit(with_polars, path).result()
+        read, write = pool.submit(with_cellsift, path).result()
+        ragged_read, _ = pool.submit(with_cellsift, ragged_copy(path)).result()
+    print("| task | seconds | CPU seconds | CPU against Polars | peak GB |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for task, cost, bare in [
+        ("Polars: read as text", bare_read, bare_read),
+        ("read", read, bare_read),
+        ("read, with 1 row in 1,000 ragged", ragged_read, bare_read),
+        ("Polars: write", bare_write, bare_write),
+        (f"write a copy with {ERROR_RATE:.0%} of cells changed", write, bare_write),
+    ]:
+        print(
+            f"| {task} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} "
+            f"| {cost.cpu_seconds / bare.cpu_seconds:.1f}× | {cost.peak_gigabytes:.2f} |"
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def files():
     """The folder of CSV files as people save them."""
     return Path(__file__).parent / "files"

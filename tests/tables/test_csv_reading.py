@@ -52,6 +52,7 @@ def test_the_same_table_however_it_was_saved(files, name, first, last):
         (PLAIN.rstrip(), 2),
         (PLAIN.replace(",", ", "), 2),
         (PLAIN.replace(",", ", ").replace("Rome", '"Rome"'), 2),
+        (PLAIN.replace(",", ", ").replace(", Bob", ",Bob"), 2),
         (PLAIN.replace("\n", ",\n"), 2),
         (PLAIN.replace("\n", ",,,\r\n"), 2),
         ("id,name,city,\n" + BODY, 2),
@@ -117,6 +118,19 @@ def test_a_short_and_a_long_row_do_not_cancel_out(saved):
     assert "2 fields" in table.odd_rows[0].reason
 
 
+def test_rows_joined_by_ditto_marks_are_reported(saved):
+    joined = '6,",Oslo\n7,Hal,Riga\n8,",Bern'
+    address = '9,"1 Elm St, Flat 2\nLeeds, UK",Leeds'
+    [odd] = read_table(saved(f"{PLAIN}{joined}\n{address}\n")).odd_rows
+    assert (odd.row, odd.text) == (6, joined)
+    assert "joins 3 lines" in odd.reason
+
+
+def test_a_spaced_file_keeps_spaces_that_are_not_padding(saved):
+    table = read_table(saved('a, b\n 1,  2\n3, "x, y"\n'))
+    assert table.cells.rows() == [(" 1", " 2"), ("3", "x, y")]
+
+
 def test_a_long_first_row_is_not_taken_for_the_header(saved):
     table = read_table(saved("name,city\nLee,Ann,Jo,Paris\nBob,Rome\nCy,Oslo\n"))
     assert table.cells.columns == ["name", "city"]
@@ -146,6 +160,9 @@ def test_a_line_break_in_a_cell_does_not_shift_the_row_numbers(saved):
         ("Sales, Q1\n\nid;price\n1;0,5\n2;1,5\n", ["id", "price"]),
         ("Sales\nshop,2024-01-01,2024-02-01\nA,1,2\n", ["shop", "2024-01-01", "2024-02-01"]),
         ("Who,,Where,\nid,name,city,zip\n1,Ann,Rome,00100\n", ["id", "name", "city", "zip"]),
+        ("Sales,\nname,qty\nAnn,1\nBob,2\n", ["name", "qty"]),
+        (",name,1\nx,Ann,Rome\ny,Bob,Oslo\n", ["column_1", "name", "1"]),
+        ("a,b,,1\nw,x,y,z\nw,x,y,z\n", ["a", "b", "column_3", "1"]),
         ("tags\nred\nred;blue\ngreen\n", ["tags"]),
     ],
 )
@@ -172,8 +189,8 @@ def test_options_override_what_is_found(files):
 @pytest.mark.parametrize(
     ("name", "encoding", "message"),
     [
-        ("cp1252", "cp1252", "line 8.*not UTF-8.*--encoding"),
-        ("utf16", "utf-16", "--encoding utf-16"),
+        ("cp1252", "cp1252", "line 8.*not UTF-8.*--encoding.*cp1252"),
+        ("utf16", "utf-16", "line 1.*not UTF-8.*--encoding.*utf-16"),
     ],
 )
 def test_other_encodings_need_the_option(files, name, encoding, message):

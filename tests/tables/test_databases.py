@@ -1,14 +1,18 @@
+import io
 import os
 import shutil
+import socket
 import sqlite3
 import subprocess
 import tempfile
 import traceback
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from cellsift.cli import main
 from cellsift.errors import CellsiftError, OutputError, TableError
 from cellsift.tables.reading import read_table, source_name
 from cellsift.tables.writing import write_copy
@@ -39,7 +43,7 @@ def sqlite(tmp_path):
 
 @pytest.fixture(scope="module")
 def postgres():
-    """A real server on a socket of its own. It refuses to run as root."""
+    """A real server on a free loopback port. It refuses to run as root."""
     found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
     if not found[0]:
         pytest.fail("These tests need PostgreSQL (Debian's package postgresql).")
@@ -56,11 +60,14 @@ def postgres():
         Path(folder, "password").chmod(0o644)
         login = ["-U", "ann", "--pwfile=password", "-A", "scram-sha-256"]
         run("initdb", "-D", "data", "--no-sync", "-E", "UTF8", "--no-locale", *login)
-        run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -h '' -p 5432", "-w", "start")
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        settings = f"-k '' -h 127.0.0.1 -p {port}"
+        run("pg_ctl", "-D", "data", "-l", "log", "-o", settings, "-w", "start")
         try:
-            address = f"host={folder} port=5432 user=ann dbname=postgres password={PASSWORD}"
+            address = f"host=127.0.0.1 port={port} user=ann dbname=postgres password={PASSWORD}"
             run("psql", address, "-c", SCHEMA + POSTGRES_SCHEMA)
-            yield f"postgresql://ann:{PASSWORD}@/postgres?host={folder}&port=5432"
+            yield f"postgresql://ann:{PASSWORD}@127.0.0.1:{port}/postgres?sslmode=disable"
         finally:
             run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
 
@@ -149,6 +156,26 @@ def test_a_failed_login_does_not_show_the_password(postgres):
         with pytest.raises(TableError, match="Cannot connect") as caught:
             read_table(address, table="plain")
         assert secret not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.sql
+def test_no_output_of_the_commands_holds_the_password(postgres, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\nq\n"))
+    source = [postgres, "--table", "plain", "--labels-file", "plain.labels.jsonl"]
+    assert main(["label", *source, "--terminal"]) == 0
+    assert main(["scan", *source, "-o", "r.html", "-o", "r.json", "-o", "r.xlsx"]) == 0
+    assert main(["fit", *source, "-o", "plain.cellsift"]) == 0
+    assert main(["fix", *source, "-o", "fixed.csv"]) == 0
+    written = ["".join(capsys.readouterr()).encode()]
+    for path in tmp_path.iterdir():
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                written += map(archive.read, archive.namelist())
+        written.append(path.read_bytes())
+    assert b"postgresql://ann@127.0.0.1" in written[0]
+    assert (tmp_path / "plain.labels.jsonl").exists()
+    assert not any(PASSWORD[:4].encode() in text for text in written)
 
 
 @pytest.mark.parametrize(

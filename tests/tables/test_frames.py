@@ -164,6 +164,21 @@ def test_unusual_pandas_columns(changes):
     assert fixed["zoned"].dtype == frame["zoned"].dtype
 
 
+def test_unusual_arrow_columns(changes):
+    frame = pa.table(
+        {
+            "offset": pa.array([0, 3600], pa.timestamp("s", "+05:30")),
+            "hash": [b"\xff\x00", b"\x80a"],
+        }
+    )
+    assert text_of(frame) == {
+        "offset": ["1970-01-01 05:30:00+05:30", "1970-01-01 06:30:00+05:30"],
+        "hash": ["ff00", "8061"],
+    }
+    fixed = with_changes(read_table(frame), changes((0, "offset", "1970-01-01 06:30:00+05:30")))
+    assert fixed["offset"].equals(frame["offset"].take([1, 1]))
+
+
 def test_headers_that_polars_takes_for_patterns(changes):
     frame = pa.table([[1.5], ["a"], [2]], names=["*", "^x$", "*"])
     fixed = with_changes(read_table(frame), changes((0, "*", "3"), (0, "^x$", "b")))

@@ -30,6 +30,13 @@ def test_an_array_of_objects(saved, name):
     assert table.cells["a"].to_list() == ["1", "NaN"]
 
 
+@pytest.mark.parametrize("text", ['{"count": 1, "rows": [{"a": 1}]}', '{"a": {"0": 1, "1": 2}}'])
+def test_a_table_inside_one_object_is_not_taken_for_a_row(saved, text):
+    with pytest.raises(TableError, match="nested in it"):
+        read_table(saved(text, "t.json"))
+    assert read_table(saved(text, "t.jsonl")).cells.height == 1
+
+
 def test_a_repeated_key_is_an_odd_row(saved):
     [odd] = read_table(saved('{"a": 1}\n{"a": 2, "a": 3}\n', "t.jsonl")).odd_rows
     assert (odd.row, odd.text) == (1, '{"a": 2, "a": 3}')

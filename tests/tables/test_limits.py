@@ -50,7 +50,7 @@ def test_too_long_a_cell(saved, monkeypatch):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (random.Random(0).randbytes(5000), "binary"),
+        (random.Random(0).randbytes(5000), "binary file"),
         (bytes(5000), "binary"),
         ("a,b\n1,2\n".encode("utf-16-le"), "--encoding utf-16"),
         (b"%PDF-1.7\n", "PDF"),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from unittest.mock import patch
 
 import polars as pl
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from cellsift.errors import TableError
 from cellsift.tables import csv_reading
+from cellsift.tables.csv_blocks import regular_run
 from cellsift.tables.reading import read_table
 from cellsift.tables.writing import changed_cells, write_cells, write_copy
 
@@ -41,7 +43,7 @@ def folder(tmp_path_factory):
 
 
 @seeded
-@given(tables(), st.sampled_from(",;\t|"), st.booleans(), st.sampled_from([8, 40, 1 << 18]))
+@given(tables(), st.sampled_from(",;\t|"), st.booleans(), st.sampled_from([32, 64, 1 << 18]))
 def test_what_the_csv_module_writes(cells, separator, quote_all, block):
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     text = as_csv(cells, delimiter=separator, quoting=quoting)
@@ -51,19 +53,25 @@ def test_what_the_csv_module_writes(cells, separator, quote_all, block):
     assert table.source_rows.tolist() == list(range(2, cells.height + 2))
 
 
-@settings(seeded, max_examples=150)
-@given(
-    st.lists(st.sampled_from(["a", ",", ",", '"', '"x"', "\n", "\r", " ", "1,2\n"]), max_size=14)
+@pytest.mark.parametrize(
+    "opening",
+    ["a\n1\n", "a,b\n1,2\n", "a, b\n1, 2\n", "a,b\n1,2,\n", "a,b,c\n1,2,3\n"],
+    ids=["one column", "two", "spaced", "trailing", "three"],
 )
-def test_the_quick_check_agrees_with_the_grammar(pieces):
+@seeded
+@given(st.lists(st.sampled_from([*'a,,"\n\r ', '"x"', ", ", "1,2\n", "\r\n"]), max_size=14))
+def test_the_quick_check_agrees_with_the_grammar(opening, pieces):
+    text = opening + opening.partition("\n")[2] * 12 + "".join(pieces) + "\n"
+
     def outcome():
         try:
-            table = read_table(io.StringIO("a,b\n" + "1,2\n" * 8 + "".join(pieces) + "\n"))
+            table = read_table(io.StringIO(text))
         except TableError as error:
             return str(error)
         return table.cells.rows(), table.source_rows.tolist(), table.odd_rows
 
-    with patch.object(csv_reading, "_regular_ends", return_value=None):
+    no_rows = regular_run(b"", read_table(io.StringIO(opening)).origin.layout)
+    with patch.object(csv_reading, "regular_run", return_value=no_rows):
         expected = outcome()
     assert outcome() == expected
 
@@ -74,6 +82,17 @@ def test_the_quick_check_agrees_with_the_grammar(pieces):
 def test_what_we_write(folder, name, cells):
     write_cells(cells, folder / name)
     assert read_table(folder / name).cells.to_dicts() == cells.to_dicts()
+
+
+@settings(seeded, max_examples=30)
+@given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from(["name", "qty", "err"]), texts)))
+def test_what_we_put_in_an_ods_copy(folder, files, changes, wanted):
+    table = read_table(files / "orders.ods")
+    wanted = changes(
+        *[(*cell, re.sub("[^\\S \t\n]|[\0-\b\x0e-\x1f]", "", new)) for *cell, new in wanted]
+    )
+    made = write_copy(table, wanted, folder / "copy.ods")
+    assert read_table(folder / "copy.ods").cells.equals(changed_cells(table, made))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])

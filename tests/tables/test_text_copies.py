@@ -48,7 +48,7 @@ def test_a_changed_row_keeps_its_habits(saved, tmp_path, changes, before, change
 
 
 def test_big_endian_text_stays_so(saved, tmp_path, changes):
-    table = read_table(saved("\ufeffa,b\n1,2\n".encode("utf-16-be")), encoding="utf-16")
+    table = read_table(saved("\ufeffa,b\n1,2\n".encode("utf-16-be")), encoding="utf-16-be")
     write_copy(table, changes((0, "a", "é")), tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes() == "\ufeffa,b\né,2\n".encode("utf-16-be")
 

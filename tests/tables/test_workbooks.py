@@ -1,6 +1,7 @@
 import datetime as dt
 import re
 import zipfile
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -8,7 +9,7 @@ import xlsxwriter
 
 from cellsift.errors import OutputError, TableError
 from cellsift.tables.reading import read_table
-from cellsift.tables.writing import write_copy
+from cellsift.tables.writing import with_changes, write_cells, write_copy
 
 DAY, MOMENT = "dd/mm/yyyy", "yyyy-mm-dd hh:mm"
 
@@ -98,28 +99,75 @@ def test_xls(files, tmp_path, changes):
     assert openpyxl.load_workbook(tmp_path / "out.xlsx")["Stock"]["B4"].value == 3
 
 
-def test_ods(tmp_path):
-    def row(*cells):
-        text = "<table:table-cell office:value-type={}><text:p>{}</text:p></table:table-cell>"
-        return f"<table:table-row>{''.join(text.format(*cell) for cell in cells)}</table:table-row>"
-
-    rows = [
-        row(('"string"', "qty"), ('"string"', "day")),
-        row(('"float" office:value="12"', 12), ('"date" office:date-value="2024-01-31"', "")),
-        row(
-            ('"string" office:string-value="" calcext:value-type="error"', "#N/A"),
-            ('"time" office:time-value="PT09H05M00S"', "09:05"),
-        ),
-    ]
+def ods(path, *rows):
+    """Each row is its attributes and its cells' XML."""
+    body = "".join(f"<table:table-row{tag}>{cells}</table:table-row>" for tag, cells in rows)
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
         "content.xml": "<office:document-content><office:body><office:spreadsheet>"
-        f'<table:table table:name="Data">{"".join(rows)}</table:table>'
+        f'<table:table table:name="Data">{body}</table:table>'
         "</office:spreadsheet></office:body></office:document-content>",
     }
-    table = read_table(repack(tmp_path / "book.ods", parts))
-    assert table.cells.rows() == [("12", "2024-01-31"), ("#N/A", "09:05:00")]
+    return repack(path, parts)
+
+
+def ods_text(text, attributes=""):
+    opening = f'<table:table-cell office:value-type="string"{attributes}>'
+    return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+
+def test_ods_as_libreoffice_saves_it(files):
+    table = read_table(files / "orders.ods")
+    assert (table.sheet, table.source_rows[0]) == ("R&D", 4)
+    assert table.cells.select("qty", "day", "time", "big", "err").rows()[1:4:2] == [
+        ("12 oz", "1st Feb", "09:05:00", "1.2e-12", "#DIV/0!"),
+        ("2024-01-02", "2024-01-07", "36:00:00", "1.2e-12", ""),
+    ]
+
+
+def test_an_ods_copy_cuts_repeated_rows_and_cells(tmp_path, changes):
+    header = "".join(map(ods_text, "abcde"))
+    same = ods_text("x", ' table:number-columns-repeated="3"')
+    path = ods(tmp_path / "book.ods", ("", header), (' table:number-rows-repeated="3"', same))
+    write_copy(read_table(path), changes((1, "b", "y"), (1, "e", "z")), tmp_path / "out.ods")
+    rows = read_table(tmp_path / "out.ods").cells.rows()
+    assert [",".join(row) for row in rows] == ["x,x,x,,", "x,y,x,,z", "x,x,x,,"]
+
+
+def test_an_ods_copy_keeps_everything_else(files, tmp_path, changes):
+    table, copy = read_table(files / "orders.ods"), tmp_path / "out.ods"
+    on_formulas = [(0, "double", "9"), (4, "arr", "3")]
+    others = [
+        (1, "qty", "12"),
+        (1, "day", "2024-02-01"),
+        (3, "time", "10:00:00"),
+        (4, "pct", "0.2"),
+    ]
+    assert write_copy(table, changes(*on_formulas, *others), copy).rows() == others
+    assert read_table(copy).cells.equals(with_changes(table, changes(*others)))
+    before, after = members(table.path), members(copy)
+    assert {name for name in before if before[name] != after[name]} == {"content.xml", "meta.xml"}
+    xml = after["content.xml"].decode()
+    assert '"percentage" office:value="0.2"' in xml
+    assert re.search(r'"float" office:value="12"><office:annotation.*?check me', xml)
+    date_styles = re.findall(r'style-name="(\w+)"[^>]*date-value="2024-(?:01-04|02-01)"', xml)
+    assert date_styles == date_styles[:1] * 2
+    assert ElementTree.fromstring(xml).tag.endswith("document-content")
+    with pytest.raises(OutputError, match="cannot hold"):
+        write_copy(table, changes((0, "name", "\x01")), copy)
+
+
+def test_a_copy_of_a_workbook_with_macros_keeps_its_extension(workbook, tmp_path, changes):
+    parts = members(workbook(Data=[["a", "b"], [1, 2]], Other=[]))
+    plain = b"openxmlformats-officedocument.spreadsheetml.sheet.main"
+    types = parts["[Content_Types].xml"].replace(plain, b"ms-excel.sheet.macroEnabled.main")
+    table = read_table(repack(tmp_path / "in.xlsm", parts | {"[Content_Types].xml": types}))
+    for name, sheets in [("out.xlsm", ["Data", "Other"]), ("out.xlsx", ["Data"])]:
+        write_copy(table, changes((0, "a", "5")), tmp_path / name)
+        assert openpyxl.load_workbook(tmp_path / name).sheetnames == sheets
+    with pytest.raises(OutputError, match="reshaped"):
+        write_cells(table.cells, tmp_path / "joined.xlsm", like=table)
 
 
 def test_a_damaged_workbook(workbook, saved):

@@ -7,9 +7,10 @@ import mmap
 import os
 import stat
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from cellsift.errors import TableError, UsageError
 from cellsift.tables import limits
@@ -20,13 +21,6 @@ _CHUNK = 1 << 20
 _MAPPED_FROM = 64 << 20
 _GZIP = b"\x1f\x8b"
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\x1b"))
-# Longest first: UTF-32's little-endian mark opens with UTF-16's.
-_BYTE_ORDERS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass(frozen=True)
@@ -81,8 +75,14 @@ def release(data: Data) -> None:
         data.madvise(mmap.MADV_DONTNEED)
 
 
-def codec_for(encoding: str | None, data: Data) -> str:
-    """`encoding` in the form that keeps a byte order mark as text, so that a copy keeps it."""
+def chunks(data: Any, start: int, end: int) -> Iterator[Any]:
+    """A stretch of bytes or text, without ever holding much of a mapped file in memory."""
+    for position in range(start, end, _CHUNK):
+        yield data[position : min(position + _CHUNK, end)]
+        release(data)
+
+
+def codec_for(encoding: str | None) -> str:
     try:
         codec = codecs.lookup(encoding or "utf-8").name
         "a".encode(codec)
@@ -91,23 +91,25 @@ def codec_for(encoding: str | None, data: Data) -> str:
             f"{encoding!r} is not a text encoding. Give --encoding a name such as "
             "utf-8, cp1252 or utf-16."
         ) from None
-    for mark, ordered in _BYTE_ORDERS.items():
-        if data[: len(mark)] == mark and ordered.startswith(codec):
-            return ordered
-    return {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(codec, codec)
+    return codec
 
 
 def as_utf8(data: Data, codec: str, name: str) -> Data:
-    """The text as valid UTF-8, with its byte order mark if it has one."""
-    decoder = codecs.getincrementaldecoder(codec)()
-    converted = io.BytesIO()
-    for start in range(0, len(data), _CHUNK):
-        try:
-            text = decoder.decode(data[start : start + _CHUNK], start + _CHUNK >= len(data))
+    """The text as valid UTF-8. Text that is so already is checked, and not copied."""
+    converted, lines = io.BytesIO(), 1
+    try:
+        for text in codecs.iterdecode(chunks(data, 0, len(data)), codec):
+            lines += text.count("\n")
             if codec != "utf-8":
                 converted.write(text.encode())
-        except UnicodeError as error:
-            raise _undecodable(data, start + getattr(error, "start", 0), codec, name) from None
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            lines += error.object.count(b"\n", 0, error.start)
+        raise TableError(
+            f"{name}, line {lines}: this is not {codec.upper()} text. Pass --encoding with the "
+            "encoding it was saved in (Excel writes cp1252 in the West, and utf-16 for Unicode "
+            "Text). If it is a binary file, export its table as CSV, Excel or Parquet."
+        ) from None
     result = data if codec == "utf-8" else converted.getvalue()
     head = result[:4096]
     if len(head.translate(None, _CONTROL_BYTES)) < 0.7 * len(head):
@@ -143,24 +145,8 @@ def _unpack(data: Data, name: str) -> bytes:
     return unpacked.getvalue()
 
 
-def _undecodable(data: Data, offset: int, codec: str, name: str) -> TableError:
-    for mark, ordered in _BYTE_ORDERS.items():
-        if data[: len(mark)] == mark and codec != ordered:
-            family = ordered[:6]
-            return TableError(
-                f"{name} is {family.upper()} text, not {codec.upper()}. Pass --encoding {family}."
-            )
-    if b"\0" in data[:4096] and codec == "utf-8":
-        return _not_text(name)
-    return TableError(
-        f"{name}, line {line_at(data, offset)}: the text is not {codec.upper()}. Pass --encoding "
-        "with the encoding it was saved in (Excel on Western Windows uses cp1252), "
-        "or save it as UTF-8."
-    )
-
-
 def _not_text(name: str) -> TableError:
     return TableError(
         f"{name} is binary data, not a table in CSV, Excel, Parquet or JSON Lines. Export it as "
-        "one of those; or, if it is UTF-16 text, pass --encoding utf-16."
+        "one of those; or, if it is UTF-16 text, pass --encoding utf-16-le."
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cellsift.errors import TableError, UsageError
 from cellsift.tables import limits
 from cellsift.tables.content import Data, line_at, text_start
-from cellsift.tables.csv_records import Dialect, Record
+from cellsift.tables.csv_records import Dialect, Record, unquoted
 from cellsift.tables.headers import SAMPLED_ROWS, Row, choose_header, header_note
 
 # In order of preference where two fit equally: commas are the likeliest to be mere text.
@@ -72,21 +72,20 @@ class _Reading:
         """1 where every row is as wide as the others and no name holds another separator."""
         width, rows = self.usual_width, self.body + [self.top] * bool(self.header)
         share = sum(len(row.fields) == width for row in rows) / len(rows)
-        others, space = b"".join(_SEPARATORS.values()), b" " * self.dialect.spaced
+        others = b"".join(_SEPARATORS.values())
         mixed = any(
-            self.dialect.value(field) == field.removeprefix(space)
-            and field.translate(None, others) != field
-            for field in self.top_record.fields
+            unquoted(field) == field and field.translate(None, others) != field
+            for field in map(bytes.lstrip, self.top_record.fields)
         )
         return share - 0.5 * mixed - (width == 1), width
 
     @property
     def is_spaced(self) -> bool:
-        """Whether a space follows every separator, but for those before a quote or nothing."""
-        later = [record.fields[1:] for record in self.records[self.top.number - 1 :]]
-        return any(field[:1] == b" " for field in later[0]) and all(
-            field[:1] in (b" ", b'"', b"") for fields in later for field in fields
-        )
+        """Whether a space follows nearly every separator that is not before a quote or nothing."""
+        records = self.records[self.top.number - 1 :]
+        openings = Counter(field[:1] for record in records for field in record.fields[1:])
+        others = openings.total() - openings[b" "] - openings[b'"'] - openings[b""]
+        return openings[b" "] > 5 * others
 
 
 def find_layout(data: Data, name: str, separator: str | None, header_row: int | None) -> Layout:
@@ -180,7 +179,7 @@ def _read_as(
         records.append(record)
         limits.check_shape(name, 1, len(record.fields))
         limits.check_cell_size(name, number, max(map(len, record.fields)))
-        fields = [dialect.value(field).decode() for field in record.fields]
+        fields = [value.decode() for value in dialect.values(record.fields)]
         if number >= (header_row or 0) and "".join(fields).strip():
             rows.append(Row(number, fields))
         long_enough = record.end - start > _SAMPLED_BYTES and len(rows) >= _FEWEST_SAMPLED_ROWS

@@ -45,26 +45,25 @@ class Dialect:
 
     def record_at(self, data: Data, start: int) -> Record:
         line = _match(_LINE, data, start)
-        if b'"' not in (text := line[1]):
+        text = line[1]
+        if (quote := text.find(b'"')) < 0:
             return Record(text.split(self.separator, MAX_COLUMNS), start, line.end())
-        fields: list[bytes] = []
-        position, unclosed = start, None
-        while True:
-            field = _match(self._field, data, position)
-            fields.append(field[1])
-            if field[2] is not None and unclosed is None:
-                unclosed = position if _LONE_QUOTE.match(data, position) else None
-            position = field.end()
-            if not field[3] or len(fields) > MAX_COLUMNS:
-                return Record(fields, start, _match(_LINE_END, data, position).end(), unclosed)
+        *fields, opening = text[:quote].split(self.separator, MAX_COLUMNS)
+        unclosed = None
+        for field in self._field.finditer(data, start + quote - len(opening)):
+            written, bare_quote, separator = field.groups()
+            fields.append(written)
+            if bare_quote and unclosed is None and _LONE_QUOTE.match(data, field.start()):
+                unclosed = field.start()
+            if not separator or len(fields) > MAX_COLUMNS:
+                break
+        return Record(fields, start, _match(_LINE_END, data, field.end()).end(), unclosed)
 
-    def value(self, field: bytes) -> bytes:
-        """A field's text. Quotes that do not enclose the whole of it are part of it."""
+    def values(self, fields: list[bytes]) -> list[bytes]:
+        """The fields' text. Quotes that do not enclose the whole of a field are part of it."""
         if self.spaced:
-            field = field.removeprefix(b" ")
-        if field[:1] == b'"' and _WHOLLY_QUOTED.fullmatch(field):
-            return field[1:-1].replace(b'""', b'"')
-        return field
+            fields = [fields[0], *(field.removeprefix(b" ") for field in fields[1:])]
+        return [unquoted(field) if field[:1] == b'"' else field for field in fields]
 
     def written(self, value: bytes) -> bytes:
         """`value` as a field, in quotes only if it needs them."""
@@ -87,6 +86,10 @@ class Dialect:
 
 def quoted(value: bytes) -> bytes:
     return b'"' + value.replace(b'"', b'""') + b'"'
+
+
+def unquoted(field: bytes) -> bytes:
+    return field[1:-1].replace(b'""', b'"') if _WHOLLY_QUOTED.fullmatch(field) else field
 
 
 def _match(pattern: re.Pattern[bytes], data: Data, position: int) -> re.Match[bytes]:

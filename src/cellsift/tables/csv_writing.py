@@ -6,7 +6,7 @@ import polars as pl
 
 from cellsift.tables.content import as_utf8
 from cellsift.tables.csv_reading import CsvOrigin
-from cellsift.tables.csv_records import Dialect, quoted
+from cellsift.tables.csv_records import Dialect, quoted, unquoted
 from cellsift.tables.edits import Edit, edits_by_row, spliced
 
 _BATCH_ROWS = 200_000
@@ -37,10 +37,9 @@ def patched_csv(origin: CsvOrigin, changes: pl.DataFrame) -> Iterator[bytes]:
 
 def _field_like(old: bytes, value: bytes, place: int, dialect: Dialect) -> bytes:
     space = b" " if dialect.spaced and place else b""
+    old = old.removeprefix(space)
     # Quotes stay where the file has them by habit, and go where the old value needed them.
-    by_habit = (
-        old.removeprefix(space) == quoted(before := dialect.value(old)) != dialect.written(before)
-    )
+    by_habit = old[:1] == b'"' and old == quoted(before := unquoted(old)) != dialect.written(before)
     return space + (quoted(value) if by_habit else dialect.written(value))
 
 

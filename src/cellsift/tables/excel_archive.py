@@ -14,6 +14,7 @@ from cellsift.tables import limits
 
 WORKBOOK_PART = "xl/workbook.xml"
 ODS_PART = "content.xml"
+_TYPES_PART = "[Content_Types].xml"
 _BINARY_WORKBOOK_PART = "xl/workbook.bin"
 _FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]+\d{1,10})["'][^>]*+(?<!/)>""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*+|/?)>")
@@ -43,6 +44,15 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile:
     return archive
 
 
+def copy_extension(archive: zipfile.ZipFile) -> str | None:
+    """What a changed copy must be called; Excel refuses a name and macros that disagree."""
+    names = archive.namelist()
+    if WORKBOOK_PART not in names:
+        return ".ods" if ODS_PART in names else None
+    has_macros = _TYPES_PART in names and b"sheet.macroEnabled.main" in archive.read(_TYPES_PART)
+    return ".xlsm" if has_macros else ".xlsx"
+
+
 def sheet_part(archive: zipfile.ZipFile, sheet: str) -> str:
     """The name of the member that holds a sheet of an .xlsx workbook."""
     workbook = ElementTree.fromstring(archive.read(WORKBOOK_PART))
@@ -70,7 +80,7 @@ def check_ods_extent(content_xml: bytes, name: str) -> None:
     row = column = last_row = last_column = 0
     for tag in _ODS_TAG.finditer(content_xml):
         kind, attributes = tag.groups()
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        repeats = ods_repeats(attributes)
         if kind == b"-cell":
             column += repeats
             if b"value-type" in attributes and (row > last_row or column > last_column):
@@ -80,6 +90,10 @@ def check_ods_extent(content_xml: bytes, name: str) -> None:
             row, column = row + repeats, 0
         else:
             row = column = last_row = last_column = 0
+
+
+def ods_repeats(attributes: bytes) -> int:
+    return int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
 
 
 def has_uncalculated_formulas(sheet_xml: bytes) -> bool:

@@ -1,179 +1,44 @@
-"""Change cells in a copy of an .xlsx workbook.
+"""Change cells in a copy of a workbook.
 
 The sheet's XML is edited in place and every other member is copied. Loading and saving with a
 spreadsheet library would lose charts, pivot tables and the saved results of formulas.
 """
 
-import datetime
-import re
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 import polars as pl
 
-from cellsift.errors import TableError
 from cellsift.tables import excel_archive
-from cellsift.tables.edits import Edit, edits_by_row, spliced
-from cellsift.tables.excel_reading import ExcelOrigin, SheetColumn
-from cellsift.tables.excel_writing import check_cell_length
+from cellsift.tables.edits import edits_by_row
+from cellsift.tables.excel_changes import Change, Changes
+from cellsift.tables.excel_reading import ExcelOrigin
+from cellsift.tables.ods_patching import patched_ods
 from cellsift.tables.table import Table
-
-_ROW = re.compile(rb"<((?:\w+:)?)row\b([^>]*+)>")
-_CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
-_REFERENCE = re.compile(rb"""\sr=["']([A-Z]*)(\d+)""")
-_STYLE = re.compile(rb"""\ss=["']\d+["']""")
-_NOT_A_NUMBER = re.compile(rb"""\st=["'][^n]""")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
-_FORMULA_RANGE = re.compile(rb"<(?:\w+:)?f\s(?=[^>]*t=.(?:array|dataTable))[^>]*ref=.(\w+):(\w+)")
-_CALCULATION = re.compile(rb"<(?:\w+:)?calcPr\b(?![^>]*fullCalcOnLoad)")
-_FROM_1904 = re.compile(rb"date1904=.(1|true)")
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?(e[-+]?[0-9]{1,2})?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
-_TIME = re.compile(r"([0-9]{1,6}):([0-5][0-9]):([0-5][0-9])")
-# What XML cannot hold, and text that Excel would take for its own escapes of such characters.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_DAY = datetime.timedelta(days=1)
-_DATED = (datetime.date, datetime.datetime)
-_TIMED = (datetime.time, datetime.timedelta)
-
-
-@dataclass(frozen=True)
-class _Cell:
-    start: int
-    end: int
-    style: bytes = b""
-    is_number: bool = False
-    is_formula: bool = False
+from cellsift.tables.xlsx_patching import patched_xlsx
 
 
 def patch_workbook(table: Table, changes: pl.DataFrame, draft: Path) -> pl.DataFrame:
     """Write the copy and return the changes made, which leave out cells that hold formulas."""
     origin: ExcelOrigin = table.origin
-    assert origin.part is not None
     source = excel_archive.open_archive(origin.content.load()[:], table.name)
-    workbook = source.read(excel_archive.WORKBOOK_PART)
-    sheet = _Sheet(source.read(origin.part), from_1904=bool(_FROM_1904.search(workbook)))
-    edits: list[Edit[bytes]] = []
-    left = []
-    for row, new_cells in edits_by_row(changes):
-        number = int(table.source_rows[row])
-        if (cells := sheet.cells_in(number)) is None:
-            raise TableError(
-                f"{table.name} is damaged at row {number}, so a copy cannot be changed there. "
-                "Open it in a spreadsheet and save it again."
-            )
-        for name in sorted(new_cells, key=lambda name: origin.columns[name].place):
-            column = origin.columns[name]
-            cell = sheet.cell_at(cells, number, column.place)
-            if cell.is_formula or sheet.is_filled_by_formula(number, column.place):
-                left.append((row, name))
-                continue
-            check_cell_length(len(new_cells[name]))
-            old = table.cells.get_column(name)[row]
-            xml = sheet.cell_xml(cell, number, column, old, new_cells[name])
-            edits.append((cell.start, cell.end, xml))
-    replaced = {
-        origin.part: b"".join(spliced(sheet.xml, edits)),
-        # Formulas that read a changed cell hold a stale result until they are worked out again.
-        excel_archive.WORKBOOK_PART: _CALCULATION.sub(rb'\g<0> fullCalcOnLoad="1"', workbook),
-    }
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as copy:
+    patched = patched_ods if origin.extension == ".ods" else patched_xlsx
+    parts, unmade = patched(source, table, _by_position(table, changes))
+    with zipfile.ZipFile(draft, "w") as copy:
         for name in dict.fromkeys(source.namelist()):
-            copy.writestr(name, replaced.get(name) or source.read(name))
-    unmade = pl.DataFrame(left, schema=changes.select("row", "column").schema, orient="row")
-    return changes.join(unmade, on=["row", "column"], how="anti", maintain_order="left")
+            packing = source.getinfo(name).compress_type
+            copy.writestr(name, parts.get(name) or source.read(name), packing)
+    cells = [(change.row, change.name) for change in unmade]
+    left = pl.DataFrame(cells, schema=changes.select("row", "column").schema, orient="row")
+    return changes.join(left, on=["row", "column"], how="anti", maintain_order="left")
 
 
-class _Sheet:
-    def __init__(self, xml: bytes, *, from_1904: bool) -> None:
-        self.xml = xml
-        self._epoch = (
-            datetime.datetime(1904, 1, 1) if from_1904 else datetime.datetime(1899, 12, 30)
-        )
-        self._prefix = b""
-        self._row_starts: dict[int, int] = {}
-        self._model_styles: dict[int, bytes] = {}
-        number = 0
-        for row in _ROW.finditer(xml):
-            reference = _REFERENCE.search(row[2])
-            number = int(reference[2]) if reference else number + 1
-            self._row_starts[number], self._prefix = row.end(), row[1]
-        self._formula_ranges = [
-            (_position(first), _position(last)) for first, last in _FORMULA_RANGE.findall(xml)
-        ]
-
-    def cells_in(self, number: int) -> dict[int, _Cell] | None:
-        return dict(self._cells_in(number)) if number in self._row_starts else None
-
-    def _cells_in(self, number: int) -> Iterator[tuple[int, _Cell]]:
-        start, place = self._row_starts[number], -1
-        end = self.xml.find(b"</%srow>" % self._prefix, start)
-        for cell in _CELL.finditer(self.xml, start, end):
-            attributes, body = cell[1], cell[2] or b""
-            reference, style = _REFERENCE.search(attributes), _STYLE.search(attributes)
-            place = excel_archive.column_place(reference[1]) if reference else place + 1
-            is_number = bool(body) and not _NOT_A_NUMBER.search(attributes)
-            is_formula = bool(_FORMULA.search(body))
-            yield place, _Cell(*cell.span(), style[0] if style else b"", is_number, is_formula)
-
-    def cell_at(self, cells: dict[int, _Cell], number: int, place: int) -> _Cell:
-        """The cell, or the empty stretch where it would go."""
-        if place in cells:
-            return cells[place]
-        ends = [cell.end for other, cell in cells.items() if other < place]
-        position = max(ends, default=self._row_starts[number])
-        return _Cell(position, position)
-
-    def is_filled_by_formula(self, number: int, place: int) -> bool:
-        return any(
-            top <= number <= bottom and left <= place <= right
-            for (top, left), (bottom, right) in self._formula_ranges
-        )
-
-    def cell_xml(self, cell: _Cell, number: int, column: SheetColumn, old: str, new: str) -> bytes:
-        """The new cell, of its column's kind if the value is, and otherwise text."""
-        style = cell.style if cell.end > cell.start else self._model_style(column)
-        kind, body = "", ""
-        if column.kind is bool and new in ("TRUE", "FALSE"):
-            kind, body = ' t="b"', f"<v>{int(new == 'TRUE')}</v>"
-        elif (value := self._stored_number(new, column.kind)) is not None:
-            body = f"<v>{value}</v>"
-            # A date is a number with a date's format, so the format must suit the new value.
-            was_fitting = cell.is_number and self._stored_number(old, column.kind) is not None
-            if not was_fitting and (cell.is_number or column.kind is not float):
-                style = self._model_style(column)
-        elif new:
-            text = _UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(new))
-            kind, body = ' t="inlineStr"', f'<is><t xml:space="preserve">{text}</t></is>'
-        reference = excel_archive.column_letters(column.place).decode() + str(number)
-        xml = f'<c r="{reference}"{style.decode()}{kind}>{body}</c>'.encode()
-        return re.sub(rb"</?", rb"\g<0>" + self._prefix, xml) if self._prefix else xml
-
-    def _model_style(self, column: SheetColumn) -> bytes:
-        if column.place not in self._model_styles:
-            cells = self.cells_in(column.model_row) or {}
-            self._model_styles[column.place] = cells.get(column.place, _Cell(0, 0)).style
-        return self._model_styles[column.place]
-
-    def _stored_number(self, text: str, kind: type) -> str | None:
-        if kind is float and _NUMBER.fullmatch(text):
-            return text
-        if kind in _TIMED and (time := _TIME.fullmatch(text)):
-            hours, minutes, seconds = map(int, time.groups())
-            return repr(datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds) / _DAY)
-        if kind in _DATED and _DATE.fullmatch(text):
-            try:
-                days = (datetime.datetime.fromisoformat(text) - self._epoch) / _DAY
-            except ValueError:
-                return None
-            # Excel has no earlier dates, but for two months that it counts wrongly.
-            return repr(days) if days > 60 else None
-        return None
-
-
-def _position(reference: bytes) -> tuple[int, int]:
-    letters = reference.rstrip(b"0123456789")
-    return int(reference[len(letters) :] or 0), excel_archive.column_place(letters)
+def _by_position(table: Table, changes: pl.DataFrame) -> Changes:
+    columns = table.origin.columns
+    return {
+        int(table.source_rows[row]): {
+            columns[name].place: Change(row, name, columns[name], table.cells.item(row, name), new)
+            for name, new in sorted(new_cells.items(), key=lambda cell: columns[cell[0]].place)
+        }
+        for row, new_cells in edits_by_row(changes)
+    }

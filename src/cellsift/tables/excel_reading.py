@@ -17,14 +17,15 @@ import python_calamine as calamine
 
 from cellsift.errors import TableError
 from cellsift.tables import excel_archive, limits
+from cellsift.tables.asides import with_asides
 from cellsift.tables.content import Content
 from cellsift.tables.headers import (
     SAMPLED_ROWS,
     Row,
     choose_header,
-    empty_rows,
     header_note,
     named_cells,
+    rows_holding,
     skipped_note,
 )
 from cellsift.tables.table import Table
@@ -60,8 +61,8 @@ class SheetColumn:
 @dataclass(frozen=True)
 class ExcelOrigin:
     content: Content
-    part: str | None
-    """The sheet's member in the archive; None for formats that cannot be changed in a copy."""
+    extension: str | None
+    """That of a copy with changed cells; None for formats that cannot be changed in a copy."""
     columns: dict[str, SheetColumn]
 
 
@@ -90,21 +91,24 @@ def read_excel(
     headers = header.fields if header else [""] * len(values[0])
     columns = list(zip(*values[first:], strict=True)) or [()] * len(headers)
     grid = pl.DataFrame({str(place): _column_text(cells) for place, cells in enumerate(columns)})
+    if workbook.extension == ".ods":
+        # Calamine hands over a duration of a day or more as it is stored.
+        grid = grid.select(pl.all().str.replace(r"^PT(\d+)H(\d\d)M([\d.]+)S$", "$1:$2:$3"))
     row, size = limits.longest_cell(grid)
     limits.check_cell_size(where, first + row + 1, size)
-    kept = np.delete(np.arange(grid.height), empty_rows(grid))
+    kept = np.delete(np.arange(grid.height), rows_holding(grid, [""] * grid.width))
     cells, places = named_cells(grid[kept], headers)
     rows = kept + first + 1
     described = {name: _describe(columns[place], place, first) for name, place in places.items()}
     notes = (workbook.sheet_note(chosen), header_note(header), *skipped_note(rows), *chosen.notes)
-    origin = ExcelOrigin(content, chosen.part, described)
-    return Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
+    origin = ExcelOrigin(content, workbook.extension, described)
+    table = Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
+    return with_asides(table, [headers[place] for place in places.values()])
 
 
 @dataclass(frozen=True)
 class _Sheet:
     values: calamine.CalamineSheet
-    part: str | None
     notes: tuple[str, ...]
 
 
@@ -112,7 +116,8 @@ class _Workbook:
     def __init__(self, data: bytes, name: str) -> None:
         self._name = name
         self._archive = excel_archive.open_archive(data, name) if data[:2] == b"PK" else None
-        if self._archive and excel_archive.ODS_PART in self._archive.namelist():
+        self.extension = excel_archive.copy_extension(self._archive) if self._archive else None
+        if self._archive and self.extension == ".ods":
             excel_archive.check_ods_extent(self._archive.read(excel_archive.ODS_PART), name)
         self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         self._sheets = [
@@ -158,18 +163,17 @@ class _Workbook:
         )
 
     def _load(self, name: str) -> _Sheet:
-        where, part = f"{self._name}, sheet {name!r},", None
+        where = f"{self._name}, sheet {name!r},"
         notes: tuple[str, ...] = ()
         if self._archive and excel_archive.WORKBOOK_PART in self._archive.namelist():
-            part = excel_archive.sheet_part(self._archive, name)
-            xml = self._archive.read(part)
+            xml = self._archive.read(excel_archive.sheet_part(self._archive, name))
             excel_archive.check_extent(xml, where)
             if excel_archive.has_uncalculated_formulas(xml):
                 notes = ("formulas with no saved result read as empty (save it in Excel first)",)
         values = self._book.get_sheet_by_name(name, load_merged_cells=False)
         if values.end:
             limits.check_shape(where, values.end[0] + 1, values.end[1] + 1)
-        return _Sheet(values, part, notes)
+        return _Sheet(values, notes)
 
 
 def _first_rows(values: list[list[Any]], header_row: int | None, where: str) -> list[Row]:

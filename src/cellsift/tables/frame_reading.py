@@ -16,6 +16,8 @@ from cellsift.tables.headers import distinct_names
 from cellsift.tables.table import Table
 from cellsift.tables.text import column_text, encodable, text_series, value_text
 
+_POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
 
 @dataclass(frozen=True)
 class FrameOrigin:
@@ -35,16 +37,32 @@ def read_frame(source: Any) -> Table:
     lazy = isinstance(source, pl.LazyFrame)
     if is_instance(source, "pandas", "DataFrame"):
         source = source.copy(deep=False)
-        limits.check_shape("The table", *source.shape)
+        limits.check_shape("table", *source.shape)
         headers = [_header_text(header) for header in source.columns]
-        columns = [pandas_column(source.iloc[:, place]) for place in range(len(headers))]
     elif is_instance(source, "pyarrow", "Table", "RecordBatch"):
         headers = source.schema.names
-        columns = pl.DataFrame(source.rename_columns(distinct_names(headers))).get_columns()
     else:
         source = _polars_frame(source)
-        headers, columns = source.columns, source.get_columns()
-    return replace(table_of(headers, columns, "table"), origin=FrameOrigin(source, lazy=lazy))
+        headers = source.columns
+    table = table_of(headers, typed_columns(source), "table")
+    return replace(table, origin=FrameOrigin(source, lazy=lazy))
+
+
+def typed_columns(frame: Any) -> list[pl.Series]:
+    """The columns of a pandas, Polars or Arrow frame, in Polars."""
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame.lazy().collect().get_columns()
+    if is_instance(frame, "pandas", "DataFrame"):
+        return [pandas_column(column) for _, column in frame.items()]
+    return [arrow_column(column) for column in frame.columns]
+
+
+def arrow_column(array: Any) -> pl.Series:
+    try:
+        return pl.Series(array)
+    except _POLARS_FAILURES:
+        # Polars lacks a few of Arrow's types, such as unions and time zones like +05:30.
+        return text_series([value_text(value) for value in array.to_pylist()])
 
 
 def read_parquet(content: Content, data: Data) -> Table:
@@ -56,10 +74,10 @@ def read_parquet(content: Content, data: Data) -> Table:
         limits.check_shape(content.name, plan.select(pl.len()).collect().item(), width)
         frame = plan.collect()
         table = table_of(frame.columns, frame.get_columns(), content.name)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except (*_POLARS_FAILURES, OSError) as error:
         raise TableError(
-            f"{content.name} is a damaged or unfinished Parquet file "
-            f"({str(error).partition(chr(10))[0]}). Export it again."
+            f"{content.name} is a damaged Parquet file, or has a type that cannot be read "
+            f"({str(error).partition(chr(10))[0][:160]}). Export it again, or as CSV."
         ) from None
     return replace(table, origin=FrameOrigin(frame, from_file=True), path=content.path)
 
@@ -85,7 +103,7 @@ def pandas_column(column: Any) -> pl.Series:
         codes = pl.Series(column.cat.codes.to_numpy()).cast(pl.Int64).replace(-1, None)
         return pandas_column(column.cat.categories.to_series()).gather(codes)
     if getattr(kind, "storage", None) == "pyarrow":
-        return pl.Series(column.array.__arrow_array__())
+        return arrow_column(column.array.__arrow_array__())
     if isinstance(kind, np.dtype) and kind.kind in "mM":
         unit = "ns" if np.datetime_data(kind)[0] == "ns" else "us"
         return pl.Series(column.dt.as_unit(unit).to_numpy())

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from cellsift.tables.frame_reading import FrameOrigin, is_instance, pandas_column
+from cellsift.tables.frame_reading import FrameOrigin, arrow_column, is_instance, pandas_column
 from cellsift.tables.text import column_text
 
 _TRUTHS = {"true": True, "false": False}
@@ -87,7 +87,7 @@ def _changed_polars(
 def _changed_arrow(frame: Any, place: int, rows: pl.Series, new: pl.Series, text: pl.Series) -> Any:
     import pyarrow as pa
 
-    before, field = pl.Series(frame.column(place)), frame.schema.field(place)
+    before, field = arrow_column(frame.column(place)), frame.schema.field(place)
     after = _changed_polars(before, rows, new, text)
     array = after.to_arrow()
     if after.dtype == before.dtype:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
 from cellsift.errors import TableError
 from cellsift.support.arrays import Ints
+from cellsift.support.wording import counted
 
 SAMPLED_ROWS = 100
 _MOST_TITLE_ROWS = 50
@@ -52,11 +54,12 @@ def _find_header(rows: Sequence[Row]) -> Row:
     filled = [row.filled for row in rows]
     for position, row in enumerate(rows[1:_MOST_TITLE_ROWS], 1):
         in_use = set().union(*filled[position : position + 10])
+        below = rows[position + 1 :]
         under_titles = 2 * len(filled[position]) > len(in_use) and all(
-            _is_title(above, row, apart=row.number - above.number > position - place)
+            _is_title(above, row, below, apart=row.number - above.number > position - place)
             for place, above in enumerate(rows[:position])
         )
-        if under_titles and _suits_most(row, rows[position + 1 :]):
+        if under_titles and _suits_most(row, below):
             return row
     return first
 
@@ -72,14 +75,14 @@ def _suits_most(header: Row, below: Sequence[Row]) -> bool:
     return 2 * suited >= len(below)
 
 
-def _is_title(above: Row, header: Row, *, apart: bool) -> bool:
+def _is_title(above: Row, header: Row, below: Sequence[Row], *, apart: bool) -> bool:
     """`apart` tells that an empty row lies between the two."""
     held, named = len(above.filled), len(header.filled)
     if named < 2:
         return False
     if not _looks_like_names(header):
         # A header of dates or numbers is believed only under plain one-cell titles.
-        has_text = any(not _VALUE.fullmatch(header.fields[place]) for place in header.filled)
+        has_text = any(not is_value(header.fields[place]) for place in header.filled)
         plain = held == 1 and above.filled[0] <= header.filled[0]
         return has_text and plain and (apart or named > 2)
     other_width = len(above.fields) not in (len(header.fields), len(header.fields) - 1)
@@ -87,13 +90,31 @@ def _is_title(above: Row, header: Row, *, apart: bool) -> bool:
         return True
     if apart:
         return held < named or other_width
+    if held < named and value_places([row.fields for row in below]) - set(above.filled):
+        # Words above a column of numbers that would otherwise have no name.
+        return True
     if named == 2:
         return len(above.fields) == 1
-    return 2 * held <= named or (held < named and not _looks_like_names(above))
+    is_detail = above.filled[0] <= header.filled[0] and not _looks_like_names(above)
+    return 2 * held <= named or (is_detail and 3 * held <= 2 * named)
 
 
 def _looks_like_names(row: Row) -> bool:
-    return not any(_VALUE.fullmatch(field) and not _YEAR.fullmatch(field) for field in row.fields)
+    return not any(is_value(field) and not _YEAR.fullmatch(field) for field in row.fields)
+
+
+def is_value(text: str) -> bool:
+    """Whether it is a number, an amount, a date or a time."""
+    return _VALUE.fullmatch(text) is not None
+
+
+def value_places(rows: Sequence[Sequence[str]]) -> set[int]:
+    """The columns in which most of these rows, and more than one, hold such a value."""
+    return {
+        place
+        for place, texts in enumerate(zip_longest(*rows[:20], fillvalue=""))
+        if sum(map(is_value, texts)) > max(len(texts) / 2, 1)
+    }
 
 
 def header_note(header: Row | None) -> str:
@@ -133,19 +154,18 @@ def named_cells(grid: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.DataFram
     return pl.DataFrame([columns[place].alias(name) for name, place in places.items()]), places
 
 
-def empty_rows(grid: pl.DataFrame) -> Ints:
-    """Positions of the rows with no text in any cell."""
+def rows_holding(grid: pl.DataFrame, texts: Sequence[str]) -> Ints:
+    """Positions of the rows that are exactly `texts`."""
     rows: Ints | None = None
-    for column in grid.iter_columns():
-        empty = ((column if rows is None else column.gather(rows)) == "").to_numpy()
-        rows = np.flatnonzero(empty) if rows is None else rows[empty]
+    for column, text in zip(grid.iter_columns(), texts, strict=True):
+        same = ((column if rows is None else column.gather(rows)) == text).to_numpy()
+        rows = np.flatnonzero(same) if rows is None else rows[same]
         if not rows.size:
             break
     return np.arange(0) if rows is None else rows
 
 
 def skipped_note(source_rows: Ints) -> tuple[str, ...]:
-    skipped = (
-        int(source_rows[-1] - source_rows[0]) + 1 - len(source_rows) if source_rows.size else 0
-    )
-    return (f"{skipped:,} empty {'row' if skipped == 1 else 'rows'} skipped",) if skipped else ()
+    spanned = int(source_rows[-1] - source_rows[0]) + 1 if source_rows.size else 0
+    skipped = spanned - len(source_rows)
+    return (f"{counted(skipped, 'empty row')} skipped",) if skipped else ()

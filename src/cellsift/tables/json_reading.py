@@ -13,6 +13,7 @@ import polars as pl
 from cellsift.errors import TableError
 from cellsift.tables import limits
 from cellsift.tables.content import Content, Data, as_utf8, codec_for, line_at
+from cellsift.tables.formats import extension
 from cellsift.tables.frame_reading import table_of
 from cellsift.tables.table import OddRow, Table
 from cellsift.tables.text import JsonNumber, text_series, value_text
@@ -54,7 +55,7 @@ class JsonOrigin:
 
 
 def read_json(content: Content, data: Data, encoding: str | None) -> Table:
-    name, codec = content.name, codec_for(encoding, data)
+    name, codec = content.name, codec_for(encoding)
     text = str(as_utf8(data, codec, name), "utf-8")
     is_array = text[: skip(_OPENING, text, 0)].rstrip().endswith("[")
     columns = _Columns(name, len(text))
@@ -71,6 +72,11 @@ def read_json(content: Content, data: Data, encoding: str | None) -> Table:
     columns.flush()
     if not starts:
         raise TableError(f"{name} is empty. Check the export or the step that made it.")
+    if len(starts) == 1 and not is_array and extension(name) == ".json" and _wraps_table(record):
+        raise TableError(
+            f"{name} is one JSON object with a table nested in it. Save the rows alone, as an "
+            'array of objects or one object to a line (in pandas, orient="records").'
+        )
     table = table_of(list(columns.texts), list(columns.texts.values()), name)
     keys = dict(zip(table.cells.columns, columns.texts, strict=True))
     unquoted = frozenset(key for key, lead in columns.unquoted_lead.items() if lead > 0)
@@ -106,6 +112,14 @@ def _records(text: str, name: str, is_array: bool) -> Iterator[tuple[dict[str, A
             raise _malformed(text, position, name, "the value is not an object")
         yield record, position, end
         position = skip(_BETWEEN, text, end)
+
+
+def _wraps_table(record: dict[str, Any]) -> bool:
+    """Such as `{"count": 2, "rows": [{...}, {...}]}`, or pandas' object for each column."""
+    values = record.values()
+    return all(isinstance(value, dict | list) for value in values) or any(
+        isinstance(value, list) and value and isinstance(value[0], dict) for value in values
+    )
 
 
 def _malformed(text: str, position: int, name: str, cause: str) -> TableError:

@@ -13,8 +13,6 @@ from cellsift.support.passwords import hide_passwords
 from cellsift.tables.content import Content, Data
 from cellsift.tables.csv_reading import read_csv
 from cellsift.tables.formats import Format, format_of
-from cellsift.tables.frame_reading import read_frame, read_parquet
-from cellsift.tables.json_reading import read_json
 from cellsift.tables.table import Table
 from cellsift.tables.urls import Url
 
@@ -51,6 +49,8 @@ def read_table(
     if header_row is not None and (not isinstance(header_row, Integral) or header_row < 0):
         raise UsageError(f"--header-row must be a row number, or 0 for none; not {header_row!r}.")
     if not isinstance(source, str | os.PathLike | io.IOBase):
+        from cellsift.tables.frame_reading import read_frame
+
         return read_frame(source)
     name = source_name(source)
     try:
@@ -69,17 +69,21 @@ def read_table(
                 f"--table and --query are for databases, and {name} is not one. "
                 "For a sheet of a workbook, pass --sheet."
             )
+        if isinstance(source, io.TextIOBase):
+            encoding = None
         match _format_in(data, content):
             case Format.EXCEL:
                 from cellsift.tables.excel_reading import read_excel
 
                 return read_excel(content, data[:], sheet, header_row)
             case Format.PARQUET:
+                from cellsift.tables.frame_reading import read_parquet
+
                 return read_parquet(content, data)
             case Format.JSON:
+                from cellsift.tables.json_reading import read_json
+
                 return read_json(content, data, encoding)
-        if isinstance(source, io.TextIOBase):
-            encoding = None
         return read_csv(content, data, encoding, separator, header_row)
     except FileNotFoundError:
         raise TableError(f"There is no file {name}. Check the path.") from None

@@ -24,6 +24,8 @@ def column_text(column: pl.Series) -> pl.Series:
         text = _datetimes_text(column, kind)
     elif kind == pl.Time:
         text = column.dt.to_string("%H:%M:%S%.f")
+    elif kind == pl.Binary and _is_opaque(column):
+        text = column.bin.encode("hex")
     elif kind.is_nested() or kind in (pl.Duration, pl.Binary, pl.Object):
         text = text_series([value_text(value) for value in column.to_list()])
     elif isinstance(kind, pl.BaseExtension):
@@ -74,6 +76,12 @@ def number_text(number: float) -> str:
     if "e-" in text and abs(number) >= 1e-9:
         return np.format_float_positional(number)
     return text.removesuffix(".0")
+
+
+def _is_opaque(column: pl.Series) -> bool:
+    """Whether bytes are mostly not text, as UUIDs and hashes are not."""
+    sample = column.drop_nulls().head(100).to_list()
+    return 2 * sum("\ufffd" in value.decode(errors="replace") for value in sample) > len(sample)
 
 
 def _floats_text(column: pl.Series) -> pl.Series:

@@ -20,14 +20,13 @@ from cellsift.support.overwriting import refuse_overwriting
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
 from cellsift.tables.formats import Format, extension, format_of
-from cellsift.tables.frame_reading import FrameOrigin, is_instance, pandas_column
+from cellsift.tables.frame_reading import FrameOrigin, typed_columns
 from cellsift.tables.frame_writing import changed_frame, reshaped_frame
 from cellsift.tables.json_reading import JsonOrigin
 from cellsift.tables.json_writing import patched_json, whole_json
 from cellsift.tables.table import Table
 
 _SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
-_PATCHABLE_WORKBOOKS = (".xlsx", ".xlsm")
 
 
 def changed_cells(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
@@ -61,11 +60,11 @@ def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
         refuse_overwriting(target, [table.path, *_other_inputs(table)])
     check_writable(target)
     kind, suffix = format_of(target.name), extension(target.name)
-    if kind is Format.EXCEL and suffix != ".xlsx" and not _patches_workbook(table, target):
+    if kind is Format.EXCEL and suffix != ".xlsx" and not keeps_workbook(table, target):
         raise OutputError(
-            f"Cannot write {target}: of workbooks, cellsift writes .xlsx. Name the output .xlsx "
-            "for the table's values alone; to keep other sheets and formats, first save the "
-            "input as .xlsx in a spreadsheet."
+            f"Cannot write {target}: only an .xlsx, .xlsm or .ods input can be copied in its own "
+            "format. Name the output .xlsx for the table's values alone; to keep other sheets "
+            "and formats, first save the input as .xlsx in a spreadsheet."
         )
     packed_binary = kind in (Format.EXCEL, Format.PARQUET) and _is_packed(target)
     if packed_binary or (kind is None and not _has_source_extension(table, target)):
@@ -85,7 +84,7 @@ def write_copy(table: Table, changes: pl.DataFrame, path: str | os.PathLike[str]
     target, origin = check_output(table, path), table.origin
     changes, kind = _checked(table, changes), _output_format(table, target)
     with atomic_path(target) as draft:
-        if _patches_workbook(table, target):
+        if keeps_workbook(table, target):
             from cellsift.tables.excel_patching import patch_workbook
 
             return patch_workbook(table, changes, draft)
@@ -101,11 +100,20 @@ def write_copy(table: Table, changes: pl.DataFrame, path: str | os.PathLike[str]
     return changes
 
 
+def keeps_workbook(table: Table | None, path: str | os.PathLike[str]) -> bool:
+    """Whether a copy at `path` has the source's other sheets, formulas and formats."""
+    return getattr(table and table.origin, "extension", None) == extension(Path(path).name)
+
+
 def write_cells(
     cells: pl.DataFrame, path: str | os.PathLike[str], like: Table | None = None
 ) -> None:
     """Write a frame of text as a new table, with the separator, encoding and types of `like`."""
     target = check_output(like, path)
+    if format_of(target.name) is Format.EXCEL and extension(target.name) != ".xlsx":
+        raise OutputError(
+            f"Cannot write {target}: a reshaped table is a new workbook. End its name in .xlsx."
+        )
     with atomic_path(target) as draft:
         _write_whole(cells.fill_null(""), like, draft, target)
 
@@ -149,14 +157,6 @@ def _output_format(table: Table | None, target: Path) -> Format:
     """An extension that says nothing, such as .dat, stands for the format of the source."""
     origin = table and table.origin
     return format_of(target.name) or (Format.JSON if isinstance(origin, JsonOrigin) else Format.CSV)
-
-
-def _patches_workbook(table: Table | None, target: Path) -> bool:
-    if table is None or getattr(table.origin, "part", None) is None:
-        return False
-    # Excel refuses a workbook whose extension and macros disagree.
-    macros = table.path is not None and extension(table.path.name) == _PATCHABLE_WORKBOOKS[1]
-    return extension(target.name) == _PATCHABLE_WORKBOOKS[macros]
 
 
 def _keeps_json(table: Table, target: Path) -> bool:
@@ -218,12 +218,7 @@ def _unquoted(table: Table | None) -> list[str]:
 
 
 def _as_polars(frame: Any, names: list[str]) -> pl.DataFrame:
-    if is_instance(frame, "pandas", "DataFrame"):
-        columns = [pandas_column(frame.iloc[:, place]) for place in range(len(names))]
-        return pl.DataFrame(dict(zip(names, columns, strict=True)))
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return frame.lazy().collect()
-    return pl.DataFrame(frame.rename_columns(names))
+    return pl.DataFrame(dict(zip(names, typed_columns(frame), strict=True)))
 
 
 def _write_parquet(frame: Any, names: list[str], draft: Path) -> None:
