@@ -78,7 +78,7 @@ class Method:
     @property
     def joint(self) -> bool:
         """Whether the joint representation is needed, if only for cells' bare identities."""
-        return self.representation != ("evidence",)
+        return self.representation != ("evidence",) or self.classifier == "weighted"
 
     def __str__(self) -> str:
         """The shortest text that `resolve` turns back into this method."""

@@ -13,15 +13,12 @@ from cellsift.support.arrays import Floats, Ints
 class EmbeddedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self._pool = {name: vectors[pool] for name, vectors in reference.vectors.items()}
-        self._seed = seed
 
     def learn(self, examples: Examples) -> "EmbeddedJudge":
         vectors = {name: each[examples.pooled] for name, each in self._pool.items()}
         if others := examples.others:
             vectors = {name: np.vstack([vectors[name], others.vectors[name]]) for name in vectors}
-        fitted = WeightedClassifier(
-            self._pool, vectors, examples.verdicts, examples.weights, self._seed
-        )
+        fitted = WeightedClassifier(self._pool, vectors, examples.verdicts, examples.weights)
         return EmbeddedJudge(fitted, self._pool)
 
 

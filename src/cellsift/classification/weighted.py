@@ -11,7 +11,7 @@ import numpy as np
 from cellsift.support.arrays import Floats, Ints, sigmoid
 
 _PRIOR_LOG_ODDS = -3.0
-_PRIOR_REMOTENESS = 3.0
+_PRIOR_REMOTENESS = 4.0
 """With no labels, only a cell very far from the centre of its column is thought wrong."""
 _SHARED_VARIANCE = 80.0
 _COLUMN_VARIANCE = 9.0
@@ -35,7 +35,6 @@ class WeightedClassifier:
         example_vectors: Mapping[str, Floats],
         verdicts: Ints,
         weights: Floats,
-        seed: int,
     ) -> None:
         self._centres, self._spreads = {}, {}
         for name, vectors in reference_vectors.items():

@@ -10,7 +10,14 @@ from cellsift.support.arrays import Floats, Ints, Mask
 
 _ALPHA = 0.95
 _SHORTLIST = 4
+_FRESH_SHARE = 0.2
+"""Of a cluster's open rows, only this share competes: those least like any labelled row."""
 _ROW_CHARACTERS = 200
+
+
+def distances_to_nearest(vectors: Floats, others: Floats) -> Floats:
+    """Each vector's distance from the nearest of one or more others."""
+    return np.min([np.linalg.norm(vectors - other, axis=1) for other in others], axis=0)
 
 
 class RerankedPairs:
@@ -42,7 +49,7 @@ class RerankedPairs:
 
         members = np.flatnonzero(clusters == best)
         members = members[np.argsort(self._remoteness[members], kind="stable")]
-        open_rows = members[candidates[members]]
+        open_rows = self._fresh(members[candidates[members]], labelled)
         outlying = bool(half_done[best])
         # A cross-encoder is too slow for every member, so it reranks the vectors' shortlist.
         shortlist = open_rows[-_SHORTLIST:] if outlying else open_rows[:_SHORTLIST]
@@ -50,6 +57,14 @@ class RerankedPairs:
         pairs = [(anchor, self._text(row)) for row in shortlist]
         scores = reranker.similarities(self._model, pairs)
         return int(shortlist[scores.argmin() if outlying else scores.argmax()])
+
+    def _fresh(self, rows: Ints, labelled: Mask) -> Ints:
+        """Or else every round would ask about near copies of the first typical row."""
+        if not labelled.any():
+            return rows
+        distances = distances_to_nearest(self._pool.vectors[rows], self._pool.vectors[labelled])
+        kept = max(int(_FRESH_SHARE * len(rows)), _SHORTLIST)
+        return rows[np.sort(np.argsort(-distances, kind="stable")[:kept])]
 
     def _text(self, row: int) -> str:
         """Long cells are cut, so that every column fits in the reranker's input."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cellsift.method import Method
-from cellsift.sampling.pairs import RerankedPairs
+from cellsift.sampling.pairs import RerankedPairs, distances_to_nearest
 from cellsift.sampling.pool import Pool, Sampler
 from cellsift.support.arrays import Floats, Mask
 
@@ -26,13 +26,10 @@ class FarthestFirst:
 
     def choose(self, labelled: Mask, candidates: Mask, gains: Callable[[], Floats]) -> int:
         if labelled.any():
-            worth = np.min([self._distances(each) for each in self._vectors[labelled]], axis=0)
+            worth = distances_to_nearest(self._vectors, self._vectors[labelled])
         else:
-            worth = -self._distances(self._vectors.mean(axis=0))
+            worth = -distances_to_nearest(self._vectors, self._vectors.mean(axis=0, keepdims=True))
         return int(np.where(candidates, worth, -np.inf).argmax())
-
-    def _distances(self, point: Floats) -> Floats:
-        return np.linalg.norm(self._vectors - point, axis=1)
 
 
 def build_sampler(pool: Pool, method: Method, seed: int) -> Sampler:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,7 @@ from cellsift.representation.joint.words import WordEmbedding
 from cellsift.support.arrays import Floats, Ints
 
 BATCH_ROWS = 5_000
-_KEY_ROWS = 5_000
+_KEY_ROWS = 3_000
 _CONTEXT_COLUMNS = 3
 _OWN_WEIGHT = 0.3
 """A cell's part in its row's key. It is small, so that a wrong cell still finds its peers."""
@@ -33,6 +34,9 @@ class _Column:
     texts: list[str]
     codes: Ints
     vectors: Floats
+
+    def take(self, rows: Ints) -> "_Column":
+        return _Column([self.texts[row] for row in rows], self.codes[rows], self.vectors)
 
 
 class JointRepresentation:
@@ -55,24 +59,16 @@ class JointRepresentation:
             self._words = WordEmbedding(columns, self._groups.values(), seed)
         if "numbers" in parts:
             self._scales = {name: NumberScale(texts) for name, texts in columns.items()}
+        self._reference, self._embedded = reference, self._embed(reference)
         if "attention" in parts:
             rows = np.sort(np.random.default_rng(seed).permutation(reference.height)[:_KEY_ROWS])
-            self._keys = self._embed(reference[rows])
-        self._kept: tuple[pl.DataFrame, dict[str, Floats]] | None = None
+            self._keys = {name: column.take(rows) for name, column in self._embedded.items()}
 
     def cell_vectors(self, cells: pl.DataFrame) -> dict[str, Floats]:
         """For each column, a vector for each row; all have one width."""
-        if (kept := self._kept) and kept[0] is cells:
-            return dict(kept[1])
-        columns = self._embed(cells)
-        if self._keys is None:
-            vectors = {name: each.vectors[each.codes] for name, each in columns.items()}
-        else:
-            vectors = {name: self._in_context(name, columns, self._keys) for name in columns}
-        # The largest batch is the one that the pool is drawn from, and is asked for again.
-        if not kept or cells.height > kept[0].height:
-            self._kept = (cells, vectors)
-        return dict(vectors)
+        if cells is self._reference:
+            return self._reference_vectors
+        return self._attended(self._embed(cells))
 
     def row_vectors(self, cells: pl.DataFrame) -> Floats:
         """The row's cell vectors end to end, projected to few dimensions."""
@@ -80,6 +76,15 @@ class JointRepresentation:
         for name, vectors in self.cell_vectors(cells).items():
             rows += vectors @ projection(vectors.shape[1], _ROW_WIDTH, name.casefold())
         return rows
+
+    @cached_property
+    def _reference_vectors(self) -> dict[str, Floats]:
+        return self._attended(self._embedded)
+
+    def _attended(self, columns: Mapping[str, _Column]) -> dict[str, Floats]:
+        if self._keys is None:
+            return {name: each.vectors[each.codes] for name, each in columns.items()}
+        return {name: self._in_context(name, columns, self._keys) for name in columns}
 
     def _embed(self, cells: pl.DataFrame) -> dict[str, _Column]:
         columns = _texts(cells)
@@ -97,7 +102,7 @@ class JointRepresentation:
         embedded = {}
         for name, texts in distinct.items():
             if self._words:
-                blocks[name].append(self._words.embed(texts))
+                blocks[name].append(self._words.embed(name, texts))
             if self._scales:
                 blocks[name].append(self._scales[name].embed(numbers[name]))
             vectors = unit(np.hstack(blocks[name] or [identities(texts, _IDENTITY_WIDTH)]))
