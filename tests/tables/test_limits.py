@@ -82,6 +82,11 @@ def test_bombs_are_refused_under_a_cap(saved, tmp_path):
             '<table:table><table:table-row table:number-rows-repeated="1000000"><table:table-cell '
             'office:value-type="float" office:value="1" table:number-columns-repeated="90"/>',
         )
+    long_text = pl.lit("x" * 1_000_000, dtype=pl.Categorical)
+    pl.select(a=long_text, b=pl.int_range(20_000)).write_parquet(tmp_path / "long.parquet")
+    pl.select(a=pl.repeat(None, 40_000_000, dtype=pl.Boolean)).write_parquet(
+        tmp_path / "null.parquet"
+    )
     header = ",".join(f"c{place}" for place in range(10_000))
     keys = "".join(f'{{"k{row % 10_000}": 1}}\n' for row in range(20_000))
     causes = {
@@ -92,6 +97,9 @@ def test_bombs_are_refused_under_a_cap(saved, tmp_path):
         saved("a," * 5_000_000, "wide.csv"): "more than 16,384 columns",
         saved(header + "\n" + "1\n" * 500_000, "sparse.csv"): "nearly all empty",
         saved(keys, "sparse.jsonl"): "nearly all empty",
+        saved("a,b\n" + "1,2\n" * 200 + '"' * 16_000_001, "quotes.csv"): "never closed",
+        tmp_path / "long.parquet": "unpacks to more than",
+        tmp_path / "null.parquet": "nearly all empty",
         "/dev/zero": "binary",
     }
     done = subprocess.run([sys.executable, "-c", CAPPED, *causes], capture_output=True, text=True)

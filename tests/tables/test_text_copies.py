@@ -38,6 +38,7 @@ def test_only_the_changed_bytes_differ(files, tmp_path, changes, name):
         ("a,b\n1,2\n3,4,5\n", (1, "b", "4"), "a,b\n1,2\n3,4\n"),
         ("a,b\n1,2\n3,4,5\n", (1, "a", "9"), "a,b\n1,2\n9,4,5\n"),
         ("a,b\n1,2,\n3,4,\n", (1, "b", "5"), "a,b\n1,2,\n3,5,\n"),
+        ("a,b\n1,2,\n1,2,\n3,4,5,\n", (2, "b", "6"), "a,b\n1,2,\n1,2,\n3,6,\n"),
         (",a,b\n,1,2\n", (0, "a", "3"), ",a,b\n,3,2\n"),
         ("a\n1\n2\n", (0, "a", ""), 'a\n""\n2\n'),
     ],
@@ -45,6 +46,12 @@ def test_only_the_changed_bytes_differ(files, tmp_path, changes, name):
 def test_a_changed_row_keeps_its_habits(saved, tmp_path, changes, before, change, after):
     write_copy(read_table(saved(before)), changes(change), tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == after
+
+
+def test_a_short_row_is_lengthened_once(saved, tmp_path, changes):
+    wanted = changes((1, "d", "8"), (1, "b", "6"), (1, "a", "0"))
+    write_copy(read_table(saved("a,b,c,d\n1,2,3,4\n5\n")), wanted, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == "a,b,c,d\n1,2,3,4\n0,6,,8\n"
 
 
 def test_big_endian_text_stays_so(saved, tmp_path, changes):

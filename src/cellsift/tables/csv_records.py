@@ -14,10 +14,10 @@ from cellsift.tables.content import Data
 from cellsift.tables.limits import MAX_COLUMNS
 
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
-_QUOTED = rb'"[^"]*+(?:""[^"]*+)*"'
+_QUOTED = rb'"[^"]*+(?:""[^"]*+)*+"'
 _WHOLLY_QUOTED = re.compile(_QUOTED)
 _LINE_END = re.compile(rb"\r\n?|\n|")
-_LONE_QUOTE = re.compile(rb' ?"[^"\r\n]*+(?:""[^"\r\n]*+)*(?![^\r\n])')
+_LONE_QUOTE = re.compile(rb' ?"[^"\r\n]*+(?:""[^"\r\n]*+)*+(?![^\r\n])')
 
 
 class Record(NamedTuple):
@@ -59,6 +59,11 @@ class Dialect:
                 break
         return Record(fields, start, _match(_LINE_END, data, field.end()).end(), unclosed)
 
+    def field_pattern(self, place: int) -> re.Pattern[bytes]:
+        """Matches a record up to its field at `place`, which is the first group."""
+        field = self._field_source(bare_opening=b"")
+        return re.compile(b"(?:%s%s){%d}(%s)" % (field, re.escape(self.separator), place, field))
+
     def values(self, fields: list[bytes]) -> list[bytes]:
         """The fields' text. Quotes that do not enclose the whole of a field are part of it."""
         if self.spaced:
@@ -71,12 +76,13 @@ class Dialect:
 
     @cached_property
     def _field(self) -> re.Pattern[bytes]:
-        separator = re.escape(self.separator)
+        field = self._field_source(bare_opening=b'(")?')
+        return re.compile(b"(%s)(%s)?" % (field, re.escape(self.separator)))
+
+    def _field_source(self, bare_opening: bytes) -> bytes:
         space = b" ?" if self.spaced else b""
-        ends = separator + rb"\r\n"
-        enclosed = _QUOTED + rb"(?![^" + ends + rb"])"
-        bare = rb'(")?[^' + ends + rb"]*+"
-        return re.compile(b"(%s(?:%s|%s))(%s)?" % (space, enclosed, bare, separator))
+        text = b"[^" + re.escape(self.separator) + rb"\r\n]"
+        return b"(?>%s(?:%s(?!%s)|%s%s*+))" % (space, _QUOTED, text, bare_opening, text)
 
     @cached_property
     def _needs_quotes(self) -> re.Pattern[bytes]:

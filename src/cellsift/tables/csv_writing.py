@@ -4,35 +4,49 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from cellsift.tables.content import as_utf8
+from cellsift.tables.content import Data, as_utf8
+from cellsift.tables.csv_layout import Layout
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_records import Dialect, quoted, unquoted
-from cellsift.tables.edits import Edit, edits_by_row, spliced
+from cellsift.tables.edits import Edit, spliced
 
 _BATCH_ROWS = 200_000
 
 
 def patched_csv(origin: CsvOrigin, changes: pl.DataFrame) -> Iterator[bytes]:
     """The source's text in UTF-8, with only the changed fields rewritten."""
-    data = as_utf8(origin.content.load(), origin.codec, origin.content.name)
-    dialect, last = origin.layout.dialect, len(origin.layout.headers) - 1
+    data = origin.content.load()
+    if origin.codec != "utf-8":
+        data = as_utf8(data, origin.codec, origin.content.name)
+    located = changes.select(
+        start=pl.Series(origin.starts[changes["row"].to_numpy()]),
+        place=pl.col("column").replace_strict(origin.places, return_dtype=pl.Int64),
+        new=pl.col("new").cast(pl.Binary),
+    )
+    return spliced(data, _edits(data, origin.layout, located.sort("start", "place")))
 
-    def edits() -> Iterator[Edit[bytes]]:
-        for row, new_cells in edits_by_row(changes):
-            record = dialect.record_at(data, int(origin.starts[row]))
-            fields = record.fields
-            end = record.start + len(dialect.separator.join(fields))
-            for column, new in new_cells.items():
-                place = origin.places[column]
-                fields += [b""] * (place + 1 - len(fields))
-                if place == last:
-                    # A long row's last cell stands for all its surplus fields.
-                    del fields[last + 1 : len(fields) - (origin.layout.trailing and not fields[-1])]
-                fields[place] = _field_like(fields[place], new.encode(), place, dialect)
-            line = dialect.separator.join(fields)
-            yield record.start, end, line if line.strip() or last else quoted(line)
 
-    return spliced(data, edits())
+def _edits(data: Data, layout: Layout, located: pl.DataFrame) -> Iterator[Edit[bytes]]:
+    dialect, separator, last = layout.dialect, layout.dialect.separator, len(layout.headers) - 1
+    patterns = {place: dialect.field_pattern(place) for place in located["place"].unique()}
+    lengthened: dict[int, int] = {}
+    for row_start, place, new in located.iter_rows():
+        if found := patterns[place].match(data, row_start):
+            start, end = found.span(1)
+            field = _field_like(found[1], new, place, dialect)
+            if place == last and data[end : end + 1] == separator:
+                # A long row's last cell stands for all its surplus fields.
+                *fields, final = dialect.record_at(data, start).fields
+                surplus = fields if layout.trailing and not final else [*fields, final]
+                end = start + len(separator.join(surplus))
+            # A blank line would not be a row.
+            yield start, end, field if last or field.strip() else quoted(new)
+        else:
+            fields = dialect.record_at(data, row_start).fields
+            end = row_start + len(separator.join(fields))
+            missing = place - lengthened.get(row_start, len(fields) - 1)
+            lengthened[row_start] = place
+            yield end, end, separator * missing + _field_like(b"", new, place, dialect)
 
 
 def _field_like(old: bytes, value: bytes, place: int, dialect: Dialect) -> bytes:

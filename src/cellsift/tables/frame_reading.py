@@ -16,6 +16,8 @@ from cellsift.tables.headers import distinct_names
 from cellsift.tables.table import Table
 from cellsift.tables.text import column_text, encodable, text_series, value_text
 
+# Parquet stores repeated text once, so it is allowed to unpack further than gzip is.
+_PARQUET_ALLOWANCE = 10
 _POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
@@ -71,8 +73,10 @@ def read_parquet(content: Content, data: Data) -> Table:
     try:
         plan = pl.scan_parquet(source, glob=False, hive_partitioning=False)
         width = len(plan.collect_schema())
-        limits.check_shape(content.name, plan.select(pl.len()).collect().item(), width)
+        height = plan.select(pl.len()).collect().item()
+        limits.check_shape(content.name, height, width, len(data) * limits.MAX_PACKING_RATIO)
         frame = plan.collect()
+        limits.check_unpacking(content.name, len(data) * _PARQUET_ALLOWANCE, _text_bytes(frame))
         table = table_of(frame.columns, frame.get_columns(), content.name)
     except (*_POLARS_FAILURES, OSError) as error:
         raise TableError(
@@ -80,6 +84,12 @@ def read_parquet(content: Content, data: Data) -> Table:
             f"({str(error).partition(chr(10))[0][:160]}). Export it again, or as CSV."
         ) from None
     return replace(table, origin=FrameOrigin(frame, from_file=True), path=content.path)
+
+
+def _text_bytes(frame: pl.DataFrame) -> int:
+    """A long text that is stored once may stand in every row."""
+    texts = pl.col(pl.String).str.len_bytes(), pl.col(pl.Categorical, pl.Enum).cat.len_bytes()
+    return sum(sum(sizes.cast(pl.Int64).sum() for sizes in frame.select(kind)) for kind in texts)
 
 
 def table_of(headers: Sequence[str], columns: Sequence[pl.Series], name: str) -> Table:
