@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test check format clean
+.PHONY: demo test check format raha clean
 
 demo: .venv/.base
 	@mkdir -p build/demo
@@ -26,6 +26,11 @@ check: .venv/.dev
 format: .venv/.dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+# The baseline for benchmarks/. Its old pins need an environment of their own, and Python 3.11 or 3.12.
+raha:
+	$(PYTHON) -m venv .venv-raha
+	.venv-raha/bin/python -m pip install --quiet -r benchmarks/baselines/raha-requirements.txt
 
 clean:
 	rm -rf .venv .venv-* build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache

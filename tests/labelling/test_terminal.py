@@ -81,6 +81,12 @@ def test_escapes_stay_text(typing, hostile):
     assert not set(shown) & set("\x1b\x07\x9b")
 
 
+def test_a_row_with_too_many_fields_says_so(typing, tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("a,b\n1,x\n2,y\n3,z,z\n4,x\n")
+    assert "has 3 fields" in typing(table, "o 4")
+
+
 def test_running_out_of_rows(typing, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("a,b\n1,x\n2,y\n")

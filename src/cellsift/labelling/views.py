@@ -28,6 +28,8 @@ class RowView:
     row: int
     source_row: int
     cells: list[CellView]
+    misshapen: str | None
+    """Why the row as a whole is a finding, if it is."""
 
 
 @dataclass(frozen=True)

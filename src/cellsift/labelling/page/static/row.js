@@ -4,6 +4,8 @@ import { hideContext, showContext } from "./context.js";
 import { button, byId, correctionBox, counted, fill, highlight, make, shown } from "./dom.js";
 import { get, news, save } from "./server.js";
 
+const WORTH_A_LOOK = 0.1;
+
 let row = null;
 let lines = [];
 let selected = 0;
@@ -76,13 +78,14 @@ function show(view, column = null) {
   const chipOf = (line) => button(shown(line.cell.column, 24), () => select(lines.indexOf(line)), ".chip");
   fill(
     byId("suspects"),
-    view && (suspects.length ? "Suspect:" : "No suspects"),
+    view?.misshapen && make("span.badge", {}, view.misshapen),
+    suspects.length ? "Suspect:" : view && !view.misshapen && "No suspects",
     suspects.slice(0, 5).map(chipOf),
     suspects.length > 5 && `and ${suspects.length - 5} more`,
   );
   describeSave();
-  const likeliest = [...lines].sort((a, b) => b.cell.probability - a.cell.probability)[0];
-  const first = lines.find((line) => line.cell.column === column) ?? suspects[0] ?? likeliest;
+  const doubtful = lines.find((line) => line.cell.probability >= WORTH_A_LOOK);
+  const first = lines.find((line) => line.cell.column === column) ?? suspects[0] ?? doubtful;
   select(lines.indexOf(first));
 }
 
