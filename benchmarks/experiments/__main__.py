@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.accuracy.pairs import read_pairs
 from benchmarks.baselines.raha_family import add_raha_option
-from benchmarks.experiments.grid import plan, table_name
+from benchmarks.experiments.grid import RATE_ROWS, plan, table_name
 from benchmarks.experiments.page import rewrite
 from benchmarks.experiments.plots import draw_all
 from benchmarks.experiments.results import Results
@@ -33,7 +33,7 @@ def main() -> None:
         "ed2 or raha; with no name, only rewrite the page",
     )
     parser.add_argument("--again", action="store_true", help="discard those runs' saved scores")
-    parser.add_argument("--full", action="store_true", help="ten seeds and every rate throughout")
+    parser.add_argument("--full", action="store_true", help="ten seeds and whole tables throughout")
     parser.add_argument("--cache", type=Path, default=ROOT / "build" / "experiments")
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "benchmarks.md")
     add_raha_option(parser)
@@ -49,9 +49,9 @@ def main() -> None:
     if args.again:
         for run in runs:
             for pair in pairs:
-                results.forget(run.variant, table_name(pair.name, run.rate))
+                results.forget(run.variant, table_name(pair.name, run.rate, run.rows))
     run_plan(runs, pairs, results, args.raha_python)
-    summary = Summary(results, [pair.name for pair in pairs])
+    summary = Summary(results, [pair.name for pair in pairs], None if args.full else RATE_ROWS)
     rewrite(args.page, summary)
     draw_all(summary, args.page.parent / "figures")
 

@@ -6,6 +6,10 @@ BUDGETS = (5, 10, 15, 20, 25, 30)
 ENDS = (5, 20)
 RATES = (5, 10, 15, 20, 30)
 RATE_LABELS = 20
+RATE_ROWS = 500
+"""Errors are injected into the top of each table, since Raha needs minutes for a whole one."""
+SEEDS = 10
+FEW_SEEDS = 3
 
 GROUPING = {
     "distance correlation": "jced",
@@ -55,30 +59,33 @@ class Run:
     budgets: tuple[int, ...]
     rate: int | None = None
     """Per cent of cells injected, or None for the table's own errors."""
+    rows: int | None = None
+    """How many of the table's first rows are injected into, or None for all."""
 
 
 def plan(full: bool) -> list[Run]:
-    """The most telling runs come first. `full` gives every run ten seeds, and Raha every rate."""
+    """The most telling runs come first. `full` means ten seeds and whole tables."""
     alternatives = [*GROUPING.values(), *CLUSTERING.values(), *SAMPLING.values()]
     runs = [
-        *(Run(variant, 10, BUDGETS) for variant in [*DETECTORS.values(), SAMPLING["random"]]),
-        Run("dboost", 3, (0,)),
+        *(Run(variant, SEEDS, BUDGETS) for variant in DETECTORS.values()),
+        Run("dboost", FEW_SEEDS, (0,)),
         Run("katara", 1, (0,)),
         Run("min_k", 1, (0,)),
-        *(Run(variant, 10, ENDS) for variant in JCED_ABLATION.values()),
-        *(Run(variant, 3, BUDGETS) for variant in alternatives),
-        *(Run(variant, 3, ENDS) for variant in DEFAULT_ABLATION.values()),
+        *(Run(variant, FEW_SEEDS, BUDGETS) for variant in alternatives),
+        *(Run(variant, FEW_SEEDS, ENDS) for variant in JCED_ABLATION.values()),
+        *(Run(variant, FEW_SEEDS, ENDS) for variant in DEFAULT_ABLATION.values()),
         *(
-            Run(variant, 2, (RATE_LABELS,), rate)
+            Run(variant, FEW_SEEDS, (RATE_LABELS,), rate, RATE_ROWS)
             for variant in DETECTORS.values()
-            for rate in (RATES if full or variant != "raha" else (RATES[0], RATES[-1]))
+            for rate in RATES
         ),
     ]
     first: dict[tuple[str, int | None], Run] = {}
     for run in runs:
-        first.setdefault((run.variant, run.rate), replace(run, seeds=10) if full else run)
+        whole = replace(run, seeds=SEEDS, rows=None)
+        first.setdefault((run.variant, run.rate), whole if full else run)
     return list(first.values())
 
 
-def table_name(table: str, rate: int | None) -> str:
-    return table if rate is None else f"{table}@{rate}"
+def table_name(table: str, rate: int | None, rows: int | None = None) -> str:
+    return table if rate is None else f"{table}@{rate}-{rows or 'all'}"

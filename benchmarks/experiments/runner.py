@@ -29,7 +29,7 @@ def run_plan(runs: Sequence[Run], pairs: Sequence[Pair], results: Results, raha:
         for run in runs:
             if run.variant in raha_family.NAMES:
                 continue
-            for pair in (_at_rate(pair, run.rate, results.folder) for pair in pairs):
+            for pair in (_at_rate(pair, run, results.folder) for pair in pairs):
                 for seed in _missing(run, pair.name, results):
                     scores = (
                         run_ed2(pair, seed, run.budgets)
@@ -58,7 +58,7 @@ def _run_raha(runs: Sequence[Run], pairs: Sequence[Pair], results: Results, pyth
     for rate in dict.fromkeys(run.rate for run in runs):
         at_rate = [run for run in runs if run.rate == rate]
         budgets = max((run.budgets for run in at_rate), key=max)
-        for pair in (_at_rate(pair, rate, results.folder) for pair in pairs):
+        for pair in (_at_rate(pair, at_rate[0], results.folder) for pair in pairs):
             seeds = {run.variant: _missing(run, pair.name, results) for run in at_rate}
             if any(seeds.values()):
                 for name, seed, scores in raha_family.run_raha_family(python, pair, seeds, budgets):
@@ -76,16 +76,16 @@ def _keep(results: Results, variant: str, table: str, seed: int, scores: list[Sc
     print(f"{variant} on {table}, seed {seed}: F1 {figures}", file=sys.stderr, flush=True)
 
 
-def _at_rate(pair: Pair, rate: int | None, folder: Path) -> Pair:
-    """The table with its own errors, or its clean copy with `rate` per cent injected."""
-    if rate is None:
+def _at_rate(pair: Pair, run: Run, folder: Path) -> Pair:
+    """The table with its own errors, or its clean copy with the run's rate injected."""
+    if run.rate is None:
         return pair
-    name = table_name(pair.name, rate)
+    name, clean = table_name(pair.name, run.rate, run.rows), pair.clean[: run.rows]
     # Kept beside the scores, so that they stay comparable if the injector changes.
     kept = folder / "injected" / f"{name}.parquet"
     if not kept.exists():
         kept.parent.mkdir(exist_ok=True)
         with atomic_path(kept) as draft:
-            injection = cellsift.inject(pair.clean, rate / 100, INJECTED_KINDS, seed=0)
+            injection = cellsift.inject(clean, run.rate / 100, INJECTED_KINDS, seed=0)
             injection.dirty.write_parquet(draft)
-    return Pair(name, pl.read_parquet(kept), pair.clean)
+    return Pair(name, pl.read_parquet(kept), clean)

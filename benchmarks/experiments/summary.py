@@ -17,10 +17,11 @@ PRECISION, RECALL, F1, SECONDS = range(4)
 class Summary:
     results: Results
     tables: list[str]
+    rate_rows: int | None
 
     def seeds(self, variant: str, labels: int, rate: int | None = None) -> int:
         """How many seeds have been run on every table."""
-        names = [table_name(table, rate) for table in self.tables]
+        names = [table_name(table, rate, self.rate_rows) for table in self.tables]
         return next(
             seed
             for seed in count()
@@ -36,7 +37,7 @@ class Summary:
     ) -> Floats:
         """Seeds by tables by measures. A variant not yet run gives one seed of NaN."""
         seeds = range(self.seeds(variant, labels, rate))[:most_seeds]
-        names = [table_name(table, rate) for table in self.tables]
+        names = [table_name(table, rate, self.rate_rows) for table in self.tables]
         scores = [
             [astuple(self.results.load(variant, name, seed)[labels])[1:] for name in names]
             for seed in seeds
