@@ -163,6 +163,8 @@ def test_a_line_break_in_a_cell_does_not_shift_the_row_numbers(saved):
         ("Sales,\nname,qty\nAnn,1\nBob,2\n", ["name", "qty"]),
         (",name,1\nx,Ann,Rome\ny,Bob,Oslo\n", ["column_1", "name", "1"]),
         ("a,b,,1\nw,x,y,z\nw,x,y,z\n", ["a", "b", "column_3", "1"]),
+        ("name\nAnn\nBob\nCy\nLee,Di\n", ["name"]),
+        ("# a\n# b\n# c\n# d\nid,name\n1,Ann\n", ["id", "name"]),
         ("tags\nred\nred;blue\ngreen\n", ["tags"]),
     ],
 )

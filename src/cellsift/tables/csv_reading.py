@@ -28,6 +28,9 @@ BATCH_BYTES = 1 << 24
 # Checking a block costs about as much as rewriting this many rows.
 _WORTHWHILE_ROWS = 8
 
+_Piece = tuple[bytes, Ints, Ints]
+"""Rows as strict CSV, with their offsets and their source rows."""
+
 
 @dataclass(frozen=True)
 class CsvOrigin:
@@ -86,7 +89,7 @@ class _Body:
         return pl.concat(grids, rechunk=False), np.concatenate(starts), np.concatenate(numbers)
 
     def _batch(self) -> tuple[pl.DataFrame, Ints, Ints]:
-        pieces = [(b"", np.arange(0), np.arange(0))]
+        pieces: list[_Piece] = [(b"", np.arange(0), np.arange(0))]
         stop = min(self._position + BATCH_BYTES, len(self._data))
         while self._position < stop:
             pieces += self._next_pieces()
@@ -99,7 +102,7 @@ class _Body:
             return grid[kept], starts[kept], numbers[kept]
         return grid, starts, numbers
 
-    def _next_pieces(self) -> list[tuple[bytes, Ints, Ints]]:
+    def _next_pieces(self) -> list[_Piece]:
         """A run of regular rows, and then the row that ended it or was cut by the block."""
         block = self._data[self._position : self._position + self._block_bytes]
         run = regular_run(block, self._layout)
@@ -113,7 +116,7 @@ class _Body:
         limits.check_shape(self._name, self._count, len(self._layout.headers), len(self._data))
         return [regular, rewritten]
 
-    def _rewritten_rows(self, count: int) -> tuple[bytes, Ints, Ints]:
+    def _rewritten_rows(self, count: int) -> _Piece:
         lines, starts, numbers = [], [], []
         for record in islice(self._layout.dialect.records(self._data, self._position), count):
             if line := self._rewritten(record):

@@ -89,7 +89,7 @@ def read_parquet(content: Content, data: Data) -> Table:
 def _text_bytes(frame: pl.DataFrame) -> int:
     """A long text that is stored once may stand in every row."""
     texts = pl.col(pl.String).str.len_bytes(), pl.col(pl.Categorical, pl.Enum).cat.len_bytes()
-    return sum(sum(sizes.cast(pl.Int64).sum() for sizes in frame.select(kind)) for kind in texts)
+    return sum(int(sizes.cast(pl.Int64).sum()) for kind in texts for sizes in frame.select(kind))
 
 
 def table_of(headers: Sequence[str], columns: Sequence[pl.Series], name: str) -> Table:

@@ -55,13 +55,19 @@ def _find_header(rows: Sequence[Row]) -> Row:
     for position, row in enumerate(rows[1:_MOST_TITLE_ROWS], 1):
         in_use = set().union(*filled[position : position + 10])
         below = rows[position + 1 :]
+        # Otherwise a stray separator in the last row of a list would make titles of all the rest.
+        believable = position <= len(below) + 2 or (below and _is_set_off(row, rows[position - 1]))
         under_titles = 2 * len(filled[position]) > len(in_use) and all(
             _is_title(above, row, below, apart=row.number - above.number > position - place)
             for place, above in enumerate(rows[:position])
         )
-        if under_titles and _suits_most(row, below):
+        if believable and under_titles and _suits_most(row, below):
             return row
     return first
+
+
+def _is_set_off(row: Row, above: Row) -> bool:
+    return row.number > above.number + 1 or above.fields[0].startswith("#")
 
 
 def _stands_apart(row: Row, below: Sequence[Row]) -> bool:

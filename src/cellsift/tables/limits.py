@@ -29,7 +29,8 @@ def check_shape(name: str, rows: int, columns: int, stored_bytes: int | None = N
     if stored_bytes is not None and rows * columns > max(stored_bytes, ALWAYS_ALLOWED_CELLS):
         raise TableError(
             f"{name} spans {rows:,} rows by {columns:,} columns, nearly all empty or repeated; "
-            f"the limit for that is {ALWAYS_ALLOWED_CELLS:,} cells. Remove stray cells and empty columns."
+            f"the limit for that is {ALWAYS_ALLOWED_CELLS:,} cells. "
+            "Remove stray cells and empty columns."
         )
 
 
