@@ -67,3 +67,23 @@ def test_a_key_with_many_values_is_not_copied_to_every_partition():
     for (tally,) in told(TALLIED[:1], list(table.iter_slices(100)), table.head(1), 2):
         assert tally.rows.sum() == 1000
         assert len(tally.rows) <= 100 + 4
+
+
+def test_a_task_that_is_run_again_gives_the_same_records():
+    """Its rows then come in another order, and Spark fails the job if the records differ."""
+    import pyarrow as pa
+
+    from cellsift.spark import exchange, tasks
+
+    cells = random_cells(np.random.default_rng(0), 900, 30)
+    rows = cells.select(pl.all().name.prefix("cell")).with_columns(address=pl.int_range(900))
+    counting = tasks.Counting(TALLIED, cells.width, 2, tasks.releases())
+    answerer = exchange.Answerer(TALLIED, cells.head(10))
+
+    def records(step):
+        parts = [part[::step].to_arrow() for part in [*rows.iter_slices(300)][::step]]
+        counts = pa.Table.from_batches(b for part in parts for b in counting(part.to_batches()))
+        answers = answerer.answer(counts)
+        return [sorted(map(str, each.to_pylist())) for each in (counts, answers)]
+
+    assert records(1) == records(-1)

@@ -39,7 +39,7 @@ _CLAIM = [*_GROUP, "value", "source"]
 def deal(tallied: Sequence[Dependency], cells: pl.DataFrame, address: int, shards: int) -> pa.Table:
     """One partition's counts, as `COUNTS`."""
     entries = _entries(tallied, cells).with_columns((pl.col("key") % shards).alias(SHARD))
-    lists = entries.group_by(SHARD).agg(_ENTRY.names)
+    lists = _packed(entries, SHARD)
     return _as(lists.with_columns(pl.lit(address).alias(ADDRESS)), COUNTS)
 
 
@@ -69,7 +69,7 @@ class Answerer:
         rest = pl.concat(sums).group_by(_ASKER).sum().filter(pl.col("rows") > 0)
         rest = rest.with_columns(value=pl.lit(REST), source=pl.lit(0, pl.Int64))
         answers = pl.concat([askers.join(for_all, _GROUP), own, rest], how="diagonal")
-        return _as(answers.group_by(ADDRESS).agg(_ENTRY.names), ANSWERS)
+        return _as(_packed(answers, ADDRESS), ANSWERS)
 
     def _split(self, totals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The totals that every holder of their key must be told, and the others."""
@@ -113,6 +113,12 @@ def _entries(tallied: Sequence[Dependency], cells: pl.DataFrame) -> pl.DataFrame
 
 def _claim_hashes(entries: pl.DataFrame) -> Hashes:
     return entries.select(_CLAIM).hash_rows().to_numpy()
+
+
+def _packed(entries: pl.DataFrame, by: str) -> pl.DataFrame:
+    # Spark gives up on a job if a task that it runs again gives other bytes, so order matters.
+    ordered = entries[pl.Series(_claim_hashes(entries)).arg_sort()]
+    return ordered.group_by(by).agg(_ENTRY.names)
 
 
 def _unpacked(lists: pa.Table) -> pl.DataFrame:

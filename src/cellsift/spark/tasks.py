@@ -29,6 +29,9 @@ FINDING = pa.schema(
 )
 Batches = Iterator[pa.RecordBatch]
 
+_SLICE_ROWS = 25_000
+"""Too few for the pipeline to start threads: a task has one core, and its share of the memory."""
+
 
 def releases() -> str:
     return f"cellsift {__version__} and Polars {pl.__version__}"
@@ -45,7 +48,7 @@ class Counting:
         _check_releases(self.releases)
         if held := [batch for batch in batches if batch.num_rows]:
             rows = pa.Table.from_batches(held)
-            cells, address = _cells(rows, self.width), rows[ADDRESS][0].as_py()
+            cells, address = _cells(rows, self.width), int(rows[ADDRESS].to_numpy().min())
             yield from exchange.deal(self.tallied, cells, address, self.shards).to_batches()
 
 
@@ -64,21 +67,25 @@ class Judging:
             return
         mixed = pa.Table.from_batches(held)
         rows, answers = mixed.filter(mixed[ID].is_valid()), mixed.filter(mixed[ID].is_null())
-        errors = self._errors(_cells(rows, len(self.headers)), answers)
-        found = errors.select(FINDING.names).to_arrow().cast(FINDING)
-        yield from found.add_column(0, ID, rows[ID].take(errors["row"].to_numpy())).to_batches()
+        for start, errors in self._errors(_cells(rows, len(self.headers)), answers):
+            found = errors.select(FINDING.names).to_arrow().cast(FINDING)
+            ids = rows[ID].take(start + errors["row"].to_numpy())
+            yield from found.add_column(0, ID, ids).to_batches()
 
-    def _errors(self, cells: pl.DataFrame, answers: pa.Table) -> pl.DataFrame:
+    def _errors(self, cells: pl.DataFrame, answers: pa.Table) -> Iterator[tuple[int, pl.DataFrame]]:
+        """The errors in each slice of `cells`, with its first row's position."""
         detector = _unpacked(self.model)
         pipeline = detector.model.pipeline
         tallies = exchange.whole_tallies(pipeline.evidence.tallied, cells, answers)
-        inspector = detector.taught.new_inspector(list(self.headers), detector.choices)
-        named = pl.DataFrame(list(map(pl.Series.alias, cells, self.headers)))
-        table = Table(named, np.arange(cells.height))
         peers = pipeline.evidence.new_peers(tallies)
-        return (
-            Detection(pipeline, inspector, table, cells, peers).findings(pl.DataFrame(), 0).errors
-        )
+        inspector = detector.taught.new_inspector(list(self.headers), detector.choices)
+        for start in range(0, cells.height, _SLICE_ROWS):
+            some = cells.slice(start, _SLICE_ROWS)
+            named = pl.DataFrame(list(map(pl.Series.alias, some, self.headers)))
+            detection = Detection(
+                pipeline, inspector, Table(named, np.arange(len(some))), some, peers
+            )
+            yield start, detection.findings(pl.DataFrame(), 0).errors
 
 
 def packed(detector: Detector) -> bytes:
