@@ -58,6 +58,12 @@ def test_a_workbook_keeps_its_other_sheets(cellsift, orders):
     assert fixed["About"]["A2"].value == "hello"
 
 
+def test_a_copy_that_loses_the_rest_of_a_workbook_says_so(cellsift):
+    pd.DataFrame({"size": ["small", "large"]}).to_excel("book.xlsx", index=False)
+    assert "values alone" in cellsift("fix", "book.xlsx", "-o", "fixed.csv").err
+    assert "values alone" not in cellsift("fix", "book.xlsx", "-o", "fixed.xlsx").err
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

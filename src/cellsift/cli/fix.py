@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     check_outputs([args.output, changes_path], [args.source], args)
 
     from cellsift.reports.text import change_lines
-    from cellsift.tables.writing import check_output
+    from cellsift.tables.writing import check_output, keeps_workbook
 
     with showing_progress():
         model = judging.load_model(args)
@@ -80,8 +80,9 @@ def run(args: argparse.Namespace) -> int:
         note(line)
     if formulas := result.changes.height - made.height:
         note(f"Formulas are never replaced, so {counted(formulas, 'change')} could not be made.")
-    if table.sheet is not None and (args.join or args.split):
-        note("A joined or split table is written alone, without other sheets, formulas or formats.")
+    reshaped = args.join or args.split
+    if table.sheet is not None and (reshaped or not keeps_workbook(table, args.output)):
+        note(f"{args.output} holds this sheet's values alone: no other sheet, formula or format.")
     say(
         *change_lines(result.findings, made),
         *(f"Joined {listed(group)}." for group in args.join),

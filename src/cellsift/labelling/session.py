@@ -74,8 +74,8 @@ class Session:
             label = self._label_of(row)
             cells = self._detector.inspect(row).iter_rows(named=True)
             views = [self._cell_view(cell, label) for cell in cells]
-        misshapen = next((odd.reason for odd in self.table.odd_rows if odd.row == row), None)
-        return RowView(row, int(self.table.source_rows[row]), views, misshapen)
+        structure = next((odd.reason for odd in self.table.odd_rows if odd.row == row), None)
+        return RowView(row, int(self.table.source_rows[row]), views, structure)
 
     def context(self, row: int, column: str) -> Context:
         self._check(row, [column])

@@ -28,7 +28,7 @@ class RowView:
     row: int
     source_row: int
     cells: list[CellView]
-    misshapen: str | None
+    structure: str | None
     """Why the row as a whole is a finding, if it is."""
 
 

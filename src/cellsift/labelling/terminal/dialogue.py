@@ -193,7 +193,7 @@ class Dialogue:
 
     def _open(self, number: str) -> None:
         source_rows = self._session.table.source_rows
-        rows = np.flatnonzero(source_rows == int(number)) if number.isdecimal() else []
+        rows = np.flatnonzero(source_rows == (int(number) if number.isdecimal() else -1))
         if not len(rows):
             raise UsageError(
                 f"There is no row {number!r}. Rows run from {source_rows[0]} to {source_rows[-1]}."

@@ -56,8 +56,8 @@ def row_lines(view: RowView, marks: Marks, width: int) -> list[str]:
         for position, cell in enumerate(view.cells)
     ]
     lines = ["", f"Row {view.source_row}  (? suspect, x marked wrong by you)"]
-    if view.misshapen:
-        lines.append(f"  ?  {view.misshapen}")
+    if view.structure:
+        lines.append(f"  ?  {view.structure}")
     return lines + [f"  {line}" for line in aligned(rows, right=[1])]
 
 

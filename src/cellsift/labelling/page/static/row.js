@@ -78,8 +78,8 @@ function show(view, column = null) {
   const chipOf = (line) => button(shown(line.cell.column, 24), () => select(lines.indexOf(line)), ".chip");
   fill(
     byId("suspects"),
-    view?.misshapen && make("span.badge", {}, view.misshapen),
-    suspects.length ? "Suspect:" : view && !view.misshapen && "No suspects",
+    view?.structure && make("span.badge", {}, view.structure),
+    suspects.length ? "Suspect:" : view && !view.structure && "No suspects",
     suspects.slice(0, 5).map(chipOf),
     suspects.length > 5 && `and ${suspects.length - 5} more`,
   );
