@@ -4,11 +4,10 @@ import argparse
 import json
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.generated.orders import write_orders
+from benchmarks.generated.kept import add_folder_option, tables_in
 from cellsift.smells import find_smells
 from cellsift.tables.reading import read_table
 
@@ -59,7 +58,7 @@ def judged(folder: Path, labels: dict, headers: bool) -> dict[str, tuple[Columns
 def accuracy(args: argparse.Namespace) -> None:
     labels = json.loads((args.folder / "labels.json").read_text(encoding="utf-8"))
     names = sorted(labels)
-    parts = {"studied half": names[::2], "unseen half": names[1::2], "all": names}
+    parts = {"studied half": names[::2], "other half": names[1::2], "all": names}
     if args.misses:
         parts = {"studied half": names[::2]}
     print(
@@ -83,19 +82,15 @@ def accuracy(args: argparse.Namespace) -> None:
 
 def speed(args: argparse.Namespace) -> None:
     clock = "process_time" if args.cpu else "perf_counter"
-    print("| rows | smells | the rest of the scan | added |", "| --- " * 4 + "|", sep="\n")
-    for rows in args.rows:
-        with tempfile.TemporaryDirectory() as folder:
-            write_orders(Path(folder), rows, 0, clean_copy=False)
-            command = [sys.executable, "-c", _TIMING, str(Path(folder) / "dirty.csv"), clock]
-            runs = [
-                [float(seconds) for seconds in subprocess.check_output(command).split()]
-                for _ in range(7 if rows <= 10_000 else 1)
-            ]
-        smells, rest = (median(column) for column in zip(*runs, strict=True))
-        print(
-            f"| {rows:,} | {smells * 1000:,.0f} ms | {rest * 1000:,.0f} ms | {smells / rest:.0%} |"
-        )
+    print("| table | smells | the rest of the scan | added |", "| --- " * 4 + "|", sep="\n")
+    with tables_in(args.keep) as tables:
+        cases = [(f"{n:,} rows", tables.orders(n), 7 if n <= 10_000 else 1) for n in args.rows]
+        cases += [(f"{n:,} columns, 1,000 rows", tables.wide(n), 1) for n in args.columns]
+        for name, path, repeats in cases:
+            command = [sys.executable, "-c", _TIMING, str(path), clock]
+            runs = [map(float, subprocess.check_output(command).split()) for _ in range(repeats)]
+            smells, rest = (1000 * median(seconds) for seconds in zip(*runs, strict=True))
+            print(f"| {name} | {smells:,.0f} ms | {rest:,.0f} ms | {smells / rest:.0%} |")
 
 
 def main() -> None:
@@ -107,7 +102,9 @@ def main() -> None:
     scoring.add_argument("--no-headers", action="store_true", help="number the columns instead")
     scoring.set_defaults(run=accuracy)
     timing = tasks.add_parser("speed", help="time added to a scan of a generated orders table")
-    timing.add_argument("--rows", type=int, nargs="+", default=[1_000, 1_000_000])
+    timing.add_argument("--rows", type=int, nargs="*", default=[1_000, 1_000_000])
+    timing.add_argument("--columns", type=int, nargs="*", default=[1_200])
+    add_folder_option(timing)
     timing.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     timing.set_defaults(run=speed)
     args = parser.parse_args()

@@ -3,24 +3,15 @@
 import re
 import tomllib
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
-from training.smells.material import Specimen, Values, pool
+from training.smells.material import Corpus, Specimen, pool
 
 _DATE = re.compile(r"(\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{2,4})(.*)")
+_ITEM = re.compile(r"(?=.*[A-Za-z]{2})[^,;|{]{2,45}")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z ]{1,28}")
-
-
-@dataclass(frozen=True)
-class Corpus:
-    tables: list[list[Specimen]]
-    plain: list[Specimen]
-    """Columns with no part to play, to stand among generated ones."""
-    categories: list[Values]
-    words: Values
 
 
 def read_corpus(folder: Path) -> Corpus:
@@ -33,14 +24,23 @@ def read_corpus(folder: Path) -> Corpus:
     if not tables:
         raise SystemExit(f"There are no .parquet tables in {folder}.")
     plain = list({c.header: c for table in tables for c in table if c.role == "other"}.values())
-    categories, words = [], Counter[str]()
+    categories, items, words = [], [], Counter[str]()
     for column in plain:
         values = sorted({cell.strip() for cell in column.cells})
         if len(labels := [value for value in values if _LABEL.fullmatch(value)]) >= 4:
             categories.append(labels)
+        if len(short := [value for value in values if _ITEM.fullmatch(value)]) >= 4:
+            items.append(short[:: len(short) // 300 + 1])
         words.update(sorted(set(re.findall("[a-z]{3,12}", " ".join(values[:200]).lower()))))
     common = [word for word, columns in words.items() if columns > 1]
-    return Corpus(tables, plain, categories, common + pool("en_US", "word"))
+    facts = [columns for table in tables if len(columns := list(filter(_is_fact, table))) > 1]
+    return Corpus(tables, plain, facts, items, categories, common + pool("en_US", "word"))
+
+
+def _is_fact(column: Specimen) -> bool:
+    cells = [cell.strip() for cell in column.cells[:200]]
+    short = sum(0 < len(cell) <= 50 for cell in cells) >= 0.95 * len(cells)
+    return short and len(set(cells)) > 2 and column.role in ("other", "date", "year")
 
 
 def _specimen(series: pl.Series, roles: dict[str, str]) -> Specimen:

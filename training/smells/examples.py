@@ -38,11 +38,17 @@ def example_of(table: list[Specimen]) -> Example:
     ]
     return Example(
         descriptions,
-        [UNSURE if column.role == "unsure" else ROLES.index(column.role) for column in table],
+        list(map(_role, table, descriptions)),
         pairs,
         [describe_pair(descriptions[a], descriptions[b], b - a) for a, b in pairs],
         [table[a].group == table[b].group for a, b in pairs],
     )
+
+
+def _role(column: Specimen, description: Description) -> int:
+    # Emptying cells can leave a list with nothing to show that it is one.
+    hidden = column.role in ("list", "merged") and not description.separator
+    return UNSURE if hidden or column.role == "unsure" else ROLES.index(column.role)
 
 
 def _link_is_known(first: Specimen, second: Specimen) -> bool:

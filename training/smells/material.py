@@ -30,6 +30,19 @@ class Specimen:
     """Shared by the parts of one whole; None where it is not known."""
 
 
+@dataclass(frozen=True)
+class Corpus:
+    tables: list[list[Specimen]]
+    plain: list[Specimen]
+    """Columns with no part to play, to stand among generated ones."""
+    facts: list[list[Specimen]]
+    """For some tables, the short and well-filled columns, to be merged row by row."""
+    items: list[Values]
+    """The distinct values of short text columns, to be made into lists."""
+    categories: list[Values]
+    words: Values
+
+
 @cache
 def _faker(locale: str) -> Faker:
     faker = Faker(locale, use_weighting=False)
@@ -49,10 +62,9 @@ def pool(locale: str, provider: str) -> Values:
 class Draw(random.Random):
     """The random choices for one table, which has one language, locale and length."""
 
-    def __init__(self, seed: int, categories: Sequence[Values], words: Values) -> None:
+    def __init__(self, seed: int, corpus: Corpus) -> None:
         super().__init__(seed)
-        self.categories = categories
-        self.words = words
+        self.corpus = corpus
         self.rows = self.choice([6, 12, 25, 40, 60, 100, 100, 140])
         self.foreign = self.chance(0.25)
         self.locale = self.choice(LOCALES) if self.foreign or self.chance(0.2) else "en_US"
@@ -69,6 +81,10 @@ class Draw(random.Random):
 
     def term(self, section: str, name: str) -> str:
         return self.choice(self.terms(section, name))
+
+    def real_header(self) -> str:
+        """Smelly columns need real headers too, or a real header would be a sign of health."""
+        return self.choice(self.corpus.plain).header
 
     def each(self, make: Callable[[], object]) -> Values:
         return [str(make()) for _ in range(self.rows)]

@@ -5,28 +5,59 @@ from collections.abc import Callable
 from training.smells import plain
 from training.smells.material import Draw, Specimen, Values, pool, weave
 
-_LIST_GLUE = [", "] * 9 + [",", ",", "; ", "; ", ";", ";", "|", "|", " | ", "/", " / ", "\n", " + "]
+_LIST_GLUE = [
+    *[", "] * 12,
+    *[",", "; ", ";", "|"] * 3,
+    *[" | ", "/", " / ", "\n"] * 2,
+    *[" + ", "+", " , ", " ; ", " & ", " • ", "<br>"],
+]
 _FACT_GLUE = [" - "] * 4 + [", ", ", ", "; ", " | ", "|", " / ", "/", ": ", "\n", " – ", ";"]
 
 
+def _numbers(draw: Draw) -> Values:
+    low = draw.choice([1, 1, 100, 1980, 10_000])
+    numbers = range(low, low + draw.choice([9, 40, 900]))
+    spans = draw.choice([0, 0, 0.4])
+    return [f"{n}-{n + draw.randint(1, 5)}" if draw.chance(spans) else str(n) for n in numbers[:99]]
+
+
+def _annotated(draw: Draw) -> Values:
+    """Items that each carry a fact, as in "Smith (2), Jones (1)"."""
+    names = draw.among(draw.choice([plain.labels(draw), pool(draw.locale, "name")]), 0)
+    facts = draw.choice([draw.integers(1, 99), plain.factor(draw)])
+    return weave(draw.pick("{} ({})|{} ({})|{} [{}]|{}: {}|{} {}|{1} {0}|{}={}"), names, facts)
+
+
+_ITEMS: dict[Callable[[Draw], Values], tuple[str, float]] = {
+    # The header words that suit them, and how common they are.
+    plain.labels: ("category", 8),
+    lambda draw: draw.choice(draw.corpus.items): ("category", 6),
+    lambda draw: pool(draw.locale, draw.pick("name|name|name|last_name")): ("person", 3),
+    lambda draw: pool(
+        draw.locale,
+        draw.pick("email|phone_number|country|city|state_abbr|day_of_week|url|company|job|date"),
+    ): ("category", 3),
+    lambda draw: draw.each(lambda: plain.phrase(draw, 6).capitalize()): ("title", 1.5),
+    plain.product: ("product", 1.5),
+    plain.code: ("code", 1.5),
+    _numbers: ("identifier", 1.5),
+    _annotated: ("category", 1.5),
+}
+
+
 def list_column(draw: Draw) -> Specimen:
-    source = draw.random()
-    named_for = "category"
-    if source < 0.65:
-        items = plain.labels(draw)
-    elif source < 0.82:
-        items, named_for = pool(draw.locale, "name"), "person"
-    elif source < 0.9:
-        providers = "email|phone_number|country|state_abbr|day_of_week|url|year|company"
-        items = pool(draw.locale, draw.pick(providers))
-    else:
-        items, named_for = draw.choice([plain.code, plain.identifier])(draw), "code"
-    items = list(dict.fromkeys(items))
-    items = draw.sample(items, min(len(items), draw.choice([5, 8, 15, 40, 300])))
+    [source] = draw.choices(list(_ITEMS), [weight for _, weight in _ITEMS.values()])
+    items = list(dict.fromkeys(source(draw)))
+    items = draw.sample(items, min(len(items), draw.choice([4, 6, 8, 15, 40, 300, 300])))
     glue = "、" if draw.locale[:2] in ("ja", "zh") else draw.choice(_LIST_GLUE)
-    if glue == "," and items[0].isdigit() and len(items[0]) <= 3:
+    if source is _numbers and glue in (",", "/"):
         glue = ", "
-    share, most = draw.choice([0.15, 0.3, 0.5, 0.8, 1, 1]), draw.choice([2, 3, 3, 4, 6, 10])
+    elif source in (_numbers, plain.code) and draw.chance(0.15):
+        glue = " "
+    share, most = draw.choice([0.12, 0.2, 0.3, 0.5, 0.8, 1, 1]), draw.choice([2, 3, 3, 4, 6, 12])
+    if glue in (" ", " & ", "/", " / "):
+        # A pair so joined is a list only if its halves are also found alone.
+        most = max(most, 3)
     ordered, style = draw.chance(0.4), draw.random()
 
     def cell() -> str:
@@ -34,20 +65,30 @@ def list_column(draw: Draw) -> Specimen:
         chosen = draw.sample(items, min(size, len(items)))
         if ordered:
             chosen.sort()
-        if style < 0.06:
+        if style < 0.05:
             return str(chosen)
-        if style < 0.08:
+        if style < 0.07:
             return str(chosen).replace("'", '"')
         if style < 0.13 and len(chosen) > 1:
-            return f"{', '.join(chosen[:-1])} and {chosen[-1]}"
-        return glue.join(chosen)
+            last = " and " if style < 0.1 else " & "
+            return f"{', '.join(chosen[:-1])}{last}{chosen[-1]}"
+        if style > 0.96:
+            return glue.join(chosen) + glue.strip()
+        return (draw.choice(_LIST_GLUE) if style > 0.92 else glue).join(chosen)
 
-    cells = draw.among(draw.each(cell), few=0.15)
+    cells = draw.among(draw.each(cell), few=0.25)
     header = draw.choice(
-        [draw.term("several", "list")] * 2 + [draw.term("plain", named_for), plain.phrase(draw, 2)]
+        [
+            draw.term("several", "list"),
+            draw.term("plain", _ITEMS[source][0]),
+            plain.phrase(draw, 2),
+            draw.real_header(),
+        ]
     )
-    several = len(set(cells) - set(items))
-    return Specimen(header, cells, "list" if several >= 2 else "unsure")
+    distinct = set(cells)
+    several = len(distinct - set(items))
+    clear = several >= (1 if glue.strip() in ("|", ";") else 2) and several >= 0.1 * len(distinct)
+    return Specimen(header, cells, "list" if clear else "unsure")
 
 
 _FACTS: dict[str, Callable[[Draw], Values]] = {
@@ -78,15 +119,50 @@ def _unlike_facts(draw: Draw) -> tuple[str, Values]:
         names = [lead, *(name for name in names[1:] if name != lead)] + ["year"] * (
             lead in names[1:]
         )
-    glues = [draw.choice(_FACT_GLUE)] * 4 if draw.chance(0.75) else draw.choices(_FACT_GLUE, k=4)
-    if len(names) > 2 and draw.chance(0.15):
-        glues = [draw.pick(" | |_")] * 4
-    template = "{}" + "".join(f"{glue}{{}}" for glue in glues[: len(names) - 1])
-    if draw.chance(0.25):
-        bracket = " <{}>" if names[-1] == "email" else draw.pick(" ({})| ({})| ({})| [{}]")
-        template = template.removesuffix(f"{glues[len(names) - 2]}{{}}") + bracket
     header = draw.choice([names[0], " ".join(names), " and ".join(names[:2])])
-    return header, weave(template, *(_FACTS[name](draw) for name in names))
+    return header, _merge(draw, [_FACTS[name](draw) for name in names])
+
+
+def _real_facts(draw: Draw) -> tuple[str, Values]:
+    """Columns of a real table, as they would look had someone merged them."""
+    table = draw.choice(draw.corpus.facts)
+    columns = draw.sample(table, min(len(table), draw.choice([2, 2, 2, 3, 3, 4])))
+    rows = draw.choices(range(len(columns[0].cells)), k=draw.rows)
+    facts = [[column.cells[row].strip() for row in rows] for column in columns]
+    if not any(_is_text(fact) for fact in facts):
+        facts[draw.randrange(2)] = draw.among(draw.choice(draw.corpus.items))
+    return " ".join(column.header for column in columns[: draw.choice([1, 1, 2])]), _merge(
+        draw, facts
+    )
+
+
+def _is_text(fact: Values) -> bool:
+    return not any(map(str.isdigit, fact[0] + fact[-1]))
+
+
+def _merge(draw: Draw, facts: list[Values]) -> Values:
+    joints = len(facts) - 1
+    glues = [draw.choice(_FACT_GLUE)] * joints
+    if draw.chance(0.3):
+        glues = draw.choices(_FACT_GLUE + [" "] * 5, k=joints)
+    if set(glues) == {" "} or (glues in ([", "], ["/"]) and all(map(_is_text, facts))):
+        # These would read as one name, or as "Paris, France".
+        glues[0] = " - "
+    if joints > 1 and not all(map(_is_text, facts)) and draw.chance(0.08):
+        glues = [" "] * joints
+    tails = [f"{glue}{{}}" for glue in glues]
+    if draw.chance(0.3):
+        bracket = " <{}>" if "@" in facts[-1][0] else draw.pick(" ({})| ({})| ({})|({})| [{}]")
+        tails[-1] = bracket
+        if joints > 1 and draw.chance(0.4):
+            tails[-2:] = [" ({}" + draw.pick(", |-|/") + "{})"]
+        elif joints > 1 and draw.chance(0.3):
+            tails[0] = bracket
+    cells = weave("{}" + "".join(tails), *facts)
+    share = draw.choice([1, 1, 1, 1, 0.9, 0.75, 0.55])
+    return [
+        cell if draw.chance(share) else alone for cell, alone in zip(cells, facts[0], strict=True)
+    ]
 
 
 def _code_and_meaning(draw: Draw) -> tuple[str, Values]:
@@ -96,9 +172,12 @@ def _code_and_meaning(draw: Draw) -> tuple[str, Values]:
         [
             draw.each(lambda: plain.phrase(draw, most).capitalize()),
             draw.among(plain.labels(draw), 0),
+            draw.among(draw.choice(draw.corpus.items), 0),
         ]
     )
-    layout = draw.pick("{0} - {1}|{0} - {1}|{0}: {1}|{1} ({0})|{0}-{1}|({0}) {1}|{1} - {0}|{0} {1}")
+    layout = draw.pick(
+        "{0} - {1}|{0} - {1}|{0}: {1}|{1} ({0})|{1} ({0})|{0}-{1}|({0}) {1}|{1} - {0}|{0} {1}"
+    )
     return draw.term("plain", "category"), draw.among(weave(layout, codes, meanings), 0.6)
 
 
@@ -121,22 +200,29 @@ def _address_and_more(draw: Draw) -> tuple[str, Values]:
 
 
 def _two_figures(draw: Draw) -> tuple[str, Values]:
-    layout = draw.pick("{} ({}%)|{} ({})|{} ft ({} m)|{} lb / {} kg|{} pts, {} reb|{} @ ${}")
+    layout = draw.pick(
+        "{} ({}%)|{} ({})|{0} ± {1}|{0} +/- {1}|{1} ({0}-{0})|{1}% (n={0})|{} ft ({} m)|{} lb / {} kg|{} pts, {} reb|{} @ ${}"
+    )
     figures = draw.integers(1, 10 ** draw.randint(2, 4)), draw.decimals(1, 99, draw.randint(0, 2))
     return draw.term("plain", "count"), weave(layout, *figures)
 
 
 def _value_and_remark(draw: Draw) -> tuple[str, Values]:
-    remarks = [plain.phrase(draw, 5) for _ in range(draw.randint(3, 12))]
-    main = _FACTS[draw.pick("status|status|type|date|price|size")](draw)
-    both = weave(draw.pick("{}; {}|{}; {}|{} - {}|{} | {}"), main, draw.among(remarks, 0))
-    share = draw.uniform(0.5, 1)
+    remarks = [plain.phrase(draw, 7) for _ in range(draw.randint(2, 20))]
+    if draw.chance(0.5):
+        remarks = [remark.capitalize() for remark in remarks]
+    main = _FACTS[draw.pick("status|status|type|date|date|price|price|size|year|id")](draw)
+    both = weave(
+        draw.pick("{}; {}|{}; {}|{} - {}|{} | {}|{} ({})|{}: {}"), main, draw.among(remarks, 0)
+    )
+    share = draw.uniform(0.4, 1)
     cells = [two if draw.chance(share) else one for one, two in zip(main, both, strict=True)]
     return draw.term("plain", "category"), cells
 
 
 _MERGERS = {
-    _unlike_facts: 10,
+    _unlike_facts: 8,
+    _real_facts: 7,
     _code_and_meaning: 3,
     _named_facts: 2,
     _address_and_more: 1,
@@ -148,6 +234,8 @@ _MERGERS = {
 def merged_column(draw: Draw) -> Specimen:
     [merge] = draw.choices(list(_MERGERS), list(_MERGERS.values()))
     header, cells = merge(draw)
-    if draw.foreign or draw.chance(0.25):
+    if draw.foreign or draw.chance(0.15):
         header = draw.term("several", "merged")
+    elif draw.chance(0.3):
+        header = draw.choice([draw.real_header(), plain.phrase(draw, 2)])
     return Specimen(header, cells, "merged")

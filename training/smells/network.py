@@ -13,7 +13,7 @@ from cellsift.smells.semantic.network import BAGS, look_up
 from cellsift.smells.semantic.wholes import ROLES
 from training.smells.examples import UNSURE, Example
 
-_VOCABULARY_SIZES = (22_000, 9_000, 5_000)
+_VOCABULARY_SIZES = (22_000, 9_000, 7_000)
 _EMBEDDING = 24
 _HIDDEN = 128
 _SUMMARY = 24
@@ -109,9 +109,7 @@ class Network(nn.Module):
         sums = functional.embedding_bag(
             rows, self.embeddings[bag], offsets, mode="sum", per_sample_weights=shares
         )
-        return (
-            sums * (torch.rand(len(sums), 1) > (0.03, 0.25, 0.15)[bag]) if self.training else sums
-        )
+        return sums * (torch.rand(len(sums), 1) > (0.05, 0.3, 0.1)[bag]) if self.training else sums
 
     def loss(self, batch: Batch) -> Tensor:
         alone, together, links = self(batch)

@@ -63,7 +63,7 @@ def money(draw: Draw, signed: bool = True) -> Values:
 
 
 def phrase(draw: Draw, most: int) -> str:
-    words = draw.words if draw.locale == "en_US" else pool(draw.locale, "word")
+    words = draw.corpus.words if draw.locale == "en_US" else pool(draw.locale, "word")
     return " ".join(draw.choices(words, k=draw.randint(1, most)))
 
 
@@ -71,7 +71,7 @@ def labels(draw: Draw) -> Values:
     """The names in one category, with no separators of their own."""
     source = draw.random()
     if source < 0.35:
-        return draw.choice(draw.categories)
+        return draw.choice(draw.corpus.categories)
     if source < 0.55:
         return pool(draw.locale, draw.pick("color_name|language_name|word|last_name|city"))
     size = draw.choice([4, 6, 10, 20, 60])
@@ -85,10 +85,13 @@ def category(draw: Draw) -> Values:
     if draw.chance(0.1):
         return draw.fake("job", few=0.5)
     names = labels(draw)[:25]
-    if draw.chance(0.45):
+    if draw.chance(0.35):
         # "Asian/Pacific Islander" is one label: its halves are not labels themselves.
-        marks = draw.choices(["{}/{}", "{} / {}", "{} & {}", "{}, {}", "{} ({})", "{}-{}"], k=2)
+        marks = ["{}/{}", "{} / {}", "{} & {}", "{}-{}"]
         share = draw.uniform(0.1, 0.6)
+        if draw.chance(0.4):
+            marks, share = ["{}, {}", "{} ({})", "{} - {}", "{}, other", "{}/{}"], share / 2
+        marks = draw.choices(marks, k=2)
         names = [
             draw.choice(marks).format(name, _cased_like(name, phrase(draw, 2)))
             if draw.chance(share)
@@ -98,6 +101,42 @@ def category(draw: Draw) -> Values:
     return draw.among(names, few=0.4)
 
 
+def factor(draw: Draw) -> Values:
+    """The few terse levels of a variable in a study."""
+    size = draw.choice([2, 2, 3, 3, 4, 6])
+    if draw.chance(0.2):
+        stem = phrase(draw, 1)[: draw.randint(1, 6)] + draw.pick("|| |_|.|-")
+        return draw.among([f"{stem}{number + 1}" for number in range(size)])
+    most = draw.choice([2, 3, 4, 12, 12, 12])
+    case = draw.choice([str.lower, str.lower, str.title, str.upper])
+    return draw.among([case(phrase(draw, 1)[:most]) for _ in range(size)])
+
+
+def product(draw: Draw) -> Values:
+    """A name with numbers in it is still one name."""
+    layout = draw.pick(
+        "{0} {1}|{0} {2}{1}|{0} {2}-{1}|{0} {1} {3}|{0} {3} {1}{2}|{0} #{1}|{3} {1}.0"
+    )
+    words = [draw.each(lambda: phrase(draw, 2).title()) for _ in range(2)]
+    numbers = draw.integers(1, draw.choice([9, 99, 2020]))
+    marks = draw.each(lambda: letters(draw, draw.randint(1, 2)))
+    return draw.among(weave(layout, draw.among(words[0], 0.6), numbers, marks, words[1]))
+
+
+def quantity(draw: Draw) -> Values:
+    units = draw.one_of("kg|lb|oz|days|years|hours|min|ml|GB|miles|ft|people|stars|sq ft|km/h|mg/L")
+    layout = draw.pick("{} {}|{} {}|{}{}|< {} {}|{}+ {}|up to {} {}|${} per {}")
+    return weave(layout, draw.integers(1, draw.choice([12, 99, 5000])), units)
+
+
+def file_name(draw: Draw) -> Values:
+    stems = code(draw) if draw.chance(0.5) else draw.each(lambda: phrase(draw, 3))
+    glue = draw.pick("_|_|-")
+    ending = draw.pick("|.pdf|.jpg|.csv|.mp4|.zip|.html|.exe|.tif")
+    cells = weave(draw.pick("{}|{} {}|{} v{}"), stems, draw.integers(1, 9999))
+    return [cell.replace(" ", glue) + ending for cell in cells]
+
+
 def _cased_like(model: str, text: str) -> str:
     return text.upper() if model.isupper() else text if model.islower() else text.title()
 
@@ -105,7 +144,9 @@ def _cased_like(model: str, text: str) -> str:
 def person(draw: Draw) -> Values:
     if draw.chance(0.5):
         return draw.fake("name")
-    layout = draw.pick("{1}, {0}|{1}, {0}|{1},{0}|{1}, {0} {2}.|{0} {2}. {1}|{2}. {1}|{0} {1}")
+    layout = draw.pick(
+        "{1}, {0}|{1}, {0}|{1},{0}|{1}, {2}|{1}, Mr. {0}|{1}, {0} {2}.|{0} {2}. {1}|{2}. {1}|{0} {1}"
+    )
     initials = draw.each(lambda: letters(draw, 1))
     return weave(layout, draw.fake("first_name", 0), draw.fake("last_name", 0), initials)
 
@@ -123,7 +164,7 @@ def organisation(draw: Draw) -> Values:
 
 def title(draw: Draw) -> Values:
     marks = "{}: {}|{}, {}|{} - {}|{} ({})|{} & {}|The {} of {}|{}'s {}|{} and the {}|{}/{}|{}, The"
-    share, most = draw.uniform(0, 0.5), draw.randint(2, 5)
+    share, most = draw.uniform(0, 0.7), draw.randint(2, 5)
     case = draw.choice([str.title, str.title, str.capitalize])
     return draw.each(
         lambda: (draw.pick(marks) if draw.chance(share) else "{}").format(
@@ -241,6 +282,10 @@ MAKERS: dict[str, tuple[Callable[[Draw], Values], str, float]] = {
         2,
     ),
     "code": (code, "other", 4),
+    "factor": (factor, "other", 5),
+    "product": (product, "other", 2),
+    "quantity": (quantity, "other", 1.5),
+    "file_name": (file_name, "other", 1),
     "flag": (
         lambda draw: draw.one_of(draw.choice(["Y|N", "Yes|No|N/A", "true|false", "0|1", "M|F"])),
         "other",
@@ -249,14 +294,23 @@ MAKERS: dict[str, tuple[Callable[[Draw], Values], str, float]] = {
 }
 
 
+def variables(draw: Draw) -> list[Specimen]:
+    """Numbered measurements, as in x1, x2 and x3: not coordinates."""
+    stem = draw.pick("x|x|y|v|q|pc|t|item")
+    names = [f"{stem}{number + 1}" for number in range(draw.randint(2, 6))]
+    return [Specimen(name, measure(draw)) for name in names + ["y"] * draw.chance(0.3)]
+
+
 def plain_column(draw: Draw, name: str | None = None) -> Specimen:
     if not name and draw.chance(0.05):
         return Specimen(draw.term("parts", "amount"), money(draw))
     name = name or draw.choices(list(MAKERS), [weight for *_, weight in MAKERS.values()])[0]
     make, role, _ = MAKERS[name]
     header = draw.term("plain", name)
-    if draw.chance(0.2):
+    if draw.chance(0.5 if name == "factor" else 0.2):
         header = phrase(draw, 2)
+    elif draw.chance(0.08):
+        header = draw.real_header()
     elif draw.chance(0.35):
         qualifier = draw.term("qualifiers", draw.pick("moment|place|point|person|thing|quantity"))
         extra = qualifier if draw.chance(0.6) else phrase(draw, 1)

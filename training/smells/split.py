@@ -21,8 +21,14 @@ UNITS = (
     "Feet|Meters|Miles|Acres|Square Feet|Hectares|Inches|Gallons|Tons|Pounds|Kilograms|Liters",
     "C|F|K|°C|°F|Celsius|Fahrenheit",
     "KB|MB|GB|TB|ms|s|m/s|km/h|mph|hPa|psi",
+    "number|percent|rate|ratio|per 1,000|per 100,000 people|per capita|per km2|% of total|USD|count",
+    "ppb|ppm|mcg/m3|ug/m3|ng/L|mg/m3|Parts per million|Micrograms/cubic meter|tons/year|lbs/day|dB",
+    "cfs|m3/s|gpm|MGD|acre-feet|cubic feet|bbl|Mcf|MMBtu|tCO2e|metric tons|short tons|bushels|kt",
+    "EA|LB|KG|FT|LF|SF|SY|CY|GAL|TON|HR|LS|CS|BX|PK|IN|MM|M|PCT|NR",
+    "cup|cups|tbsp|tsp|oz|g|ml|pinch|slice|piece|serving|tablet|capsule",
     "Stück|kg|Liter|pièce|unidad|шт|кг|л|個|件",
 )
+_MIDNIGHTS = " 00:00:00|T00:00:00| 00:00:00+00| 12:00:00 AM| 0:00|T00:00:00.000Z"
 
 
 def _some(draw: Draw, parts: Parts, layouts: str) -> Parts:
@@ -68,12 +74,17 @@ def point(draw: Draw) -> Parts:
 
 
 def _clock(draw: Draw) -> Values:
-    return plain.moments(draw, draw.pick(f"{plain.TIME_FORMATS}|%H%M|%H:00"))
+    return plain.moments(
+        draw, draw.pick(f"{plain.TIME_FORMATS}|%H%M|%-H%M|%H:00|%-I %p|%H:%M:%S.000|%H.%M")
+    )
 
 
 def date_and_time(draw: Draw) -> Parts:
-    layout = draw.pick(plain.DATE_FORMATS) + (" 00:00:00" if draw.chance(0.1) else "")
-    return {"date": plain.moments(draw, layout), "time": _clock(draw)}
+    layout = draw.pick(plain.DATE_FORMATS) + (draw.pick(_MIDNIGHTS) if draw.chance(0.15) else "")
+    days = plain.moments(draw, layout)
+    if draw.chance(0.12):
+        return {"date": days, "hour": draw.integers(0, 23)}
+    return {"date": days, "time": _clock(draw)}
 
 
 def date(draw: Draw) -> Parts:
@@ -84,7 +95,11 @@ def date(draw: Draw) -> Parts:
         "year": draw.integers(last - draw.choice([0, 1, 3, 10, 30, 120]), last),
         "quarter": weave(draw.pick("{}|Q{}|Qtr {}"), draw.integers(1, 4)),
         "month": draw.integers(1, draw.choice([12, 12, 12, 12, 6, 1]), pad),
+        "week": draw.integers(1, 52, pad),
         "day": draw.integers(1, 31, pad),
+        "month_and_day": plain.moments(
+            draw, draw.pick("%b %-d|%B %-d|%-d %B|%-d-%b|%-m/%-d|%d.%m.")
+        ),
         "hour": draw.integers(0, 23, pad),
         "minute": draw.integers(0, 59, pad) if draw.chance(0.7) else draw.one_of("0|15|30|45"),
         "second": draw.integers(0, 59, pad),
@@ -102,7 +117,7 @@ def date(draw: Draw) -> Parts:
         "year month day|year month day|year month day|day month year|month day year|year month|"
         "year month|month year|month day|year quarter|year quarter month|year month day hour|"
         "year month day hour minute|year month day hour minute second|hour minute|"
-        "year month day time",
+        "year month day time|year week|year month_and_day|month_and_day year",
     )
 
 
@@ -137,6 +152,9 @@ def address(draw: Draw) -> Parts:
     if draw.locale == "en_US" and draw.chance(0.7):
         streets = [cell.strip() for cell in weave("{} {} {}", compass, bare, kinds)]
         lines = weave(draw.pick("{} {}|{} {}|{} {}|{} {}.|{} Block {}"), numbers, streets)
+    if draw.chance(0.2):
+        sides = draw.one_of(draw.choice(["North|South|East|West", "N|S|E|W", "|||A|B|1/2"]), 0)
+        numbers = [cell.strip() for cell in weave("{} {}", numbers, sides)]
     states = "state_abbr|state_abbr|state" if draw.locale == "en_US" else "administrative_unit"
     parts = {
         "house_number": numbers,
@@ -179,7 +197,7 @@ def measure(draw: Draw) -> Parts:
     top = 10 ** draw.randint(0, 5)
     parts = {
         "quantity": draw.decimals(0, top, draw.randint(0, 3)),
-        "unit": draw.one_of(draw.choice(UNITS)),
+        "unit": draw.one_of("|".join(draw.sample(UNITS, draw.choice([1, 1, 1, 2, 3])))),
     }
     return _some(draw, parts, "quantity unit|quantity unit|quantity unit|unit quantity")
 
@@ -236,7 +254,7 @@ GROUPS: dict[Callable[[Draw], Parts], tuple[str, float]] = {
     name: ("person", 3),
     address: ("place", 7),
     amount: ("quantity", 1.5),
-    measure: ("quantity", 2.5),
+    measure: ("quantity", 3.5),
     phone: ("person", 1),
     email: ("person", 0.4),
     file: ("thing", 0.7),
@@ -245,7 +263,7 @@ GROUPS: dict[Callable[[Draw], Parts], tuple[str, float]] = {
 # Parts that are often found without the rest of their whole.
 _LONE = {
     date_and_time: "date|date|date|date|time",
-    date: "year|year|year|year|month|hour|quarter",
+    date: "year|year|year|year|year|month|hour|quarter|week|month_and_day",
     address: "city|city|state|state|country|country|postcode|street_line|street_name",
     name: "family_name|given_name",
 }
@@ -260,7 +278,8 @@ def split_groups(draw: Draw) -> list[list[Specimen]]:
     if copies == 2 and draw.chance(0.2):
         qualifiers, layout = ["1", "2"], "{0} {1}"
     elif draw.chance(0.2):
-        qualifiers[0] = plain.phrase(draw, 1)[: draw.choice([3, 4, 12])]
+        word = plain.phrase(draw, 1) if draw.chance(0.6) else draw.real_header()
+        qualifiers[0] = word[: draw.choice([3, 4, 12, 24])]
     if draw.chance(0.6 if copies == 1 else 0.3) and make is not code:
         qualifiers[0] = ""
     # Latitude and longitude are named in one style, so one position in the lists serves both.
@@ -296,6 +315,9 @@ def _vary(draw: Draw, headers: dict[str, str], terms: dict[str, str], alone: boo
             headers[label] = f"{headers[number]} {terms[label]}"
         elif number in headers and alone:
             headers[label] = terms[label]
+    if "unit" in headers and draw.chance(0.25):
+        # The values alone must be able to tell a unit, and a unit its number.
+        headers[draw.pick("unit|quantity")] = draw.real_header()
     if alone and draw.chance(0.35) and headers.keys() & {"street_line", "date"}:
         headers |= {role: terms[role] for role in list(headers)[1:]}
 

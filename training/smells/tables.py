@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from training.smells.corpus import Corpus
-from training.smells.material import Draw, Specimen
+from training.smells.material import Corpus, Draw, Specimen
 from training.smells.multiple import list_column, merged_column
-from training.smells.plain import letters, plain_column
+from training.smells.plain import letters, plain_column, variables
 from training.smells.split import lone_part, split_groups
 
 _REAL_SHARE = 0.1
@@ -14,7 +13,7 @@ _NUMERIC = re.compile(r"\s*[-+]?[\d.,]+\s*")
 
 
 def make_table(seed: int, corpus: Corpus) -> list[Specimen]:
-    draw = Draw(seed, corpus.categories, corpus.words)
+    draw = Draw(seed, corpus)
     columns = _real(draw, corpus) if draw.chance(_REAL_SHARE) else _generated(draw, corpus)
     if draw.chance(0.2):
         draw.shuffle(columns)
@@ -50,11 +49,13 @@ def _generated(draw: Draw, corpus: Corpus) -> list[Specimen]:
             groups = [[column for pair in zip(*groups, strict=False) for column in pair]]
         blocks += groups
     blocks += [[lone_part(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2, 3]))]
-    blocks += [[list_column(draw)] for _ in range(draw.choice([0, 0, 0, 1, 1]))]
-    blocks += [[merged_column(draw)] for _ in range(draw.choice([0, 0, 1]))]
+    blocks += [[list_column(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2]))]
+    blocks += [[merged_column(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2]))]
     for _ in range(draw.choice([1, 2, 3, 5, 7, 12])):
         if draw.chance(0.25):
             blocks.append([_excerpt(draw, draw.choice(corpus.plain), draw.rows)])
+        elif draw.chance(0.04):
+            blocks.append(variables(draw))
         elif draw.chance(0.1):
             kind = draw.pick("measure|count")  # Like numbers side by side are not coordinates.
             blocks.append([plain_column(draw, kind) for _ in range(draw.randint(2, 3))])
@@ -91,8 +92,8 @@ def _spoil_cells(draw: Draw, column: Specimen, shouting: bool) -> None:
         column.cells = [cell.lower() for cell in column.cells]
     if draw.chance(0.15) and column.role not in ("list", "merged"):
         column.cells = draw.sparse(column.cells, draw.choice([0.3, 0.8, 0.95]))
-    elif draw.chance(0.15) and len(column.cells) > 30:
-        column.cells = draw.sparse(column.cells, draw.choice([0.5, 0.9]))
+    elif draw.chance(0.2) and len(column.cells) > 30:
+        column.cells = draw.sparse(column.cells, draw.choice([0.3, 0.5, 0.9]))
     if draw.chance(0.15) and len(column.cells) > 20:
         for row in draw.sample(range(len(column.cells)), 2):
             cell = column.cells[row]

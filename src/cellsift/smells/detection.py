@@ -8,7 +8,7 @@ import polars as pl
 
 from cellsift.smells.catalogue import COLUMN_CHECKS, DAMAGE_CHECKS, TABLE_CHECKS
 from cellsift.smells.catalogue.missing import pool_placeholders
-from cellsift.smells.profile import SAMPLE_ROWS, Column, Profile, profile_table
+from cellsift.smells.profile import Column, Profile, profile_table
 from cellsift.smells.semantic.features import describe
 from cellsift.smells.semantic.multiple import multiple_values
 from cellsift.smells.semantic.network import read_columns
@@ -25,9 +25,13 @@ def find_smells(
     `model` is a folder of trained BERT classifiers, which then judge split and multiple values.
     `ignore` holds names of columns and kinds of smell.
     """
-    if table.cells.is_empty():
+    cells = table.cells
+    if table.odd_rows:
+        # A ragged row or a line of totals says nothing about a column's design.
+        cells = cells.filter(~pl.int_range(pl.len()).is_in([odd.row for odd in table.odd_rows]))
+    if cells.is_empty():
         return smell_frame([])
-    whole = profile_table(table.cells)
+    whole = profile_table(cells)
     profile = replace(whole, columns=[c for c in whole.columns if c.name not in ignore])
     if not profile.columns:
         return smell_frame([])
@@ -35,7 +39,7 @@ def find_smells(
     if not {"split_value", "multiple_value"} <= set(ignore):
         smells += _semantic_smells(profile.columns, model)
     if profile.sampled:
-        note = f" (in a sample of {SAMPLE_ROWS:,} rows)"
+        note = f" (in a sample of {profile.counted_rows:,} rows)"
         smells = [replace(smell, reason=smell.reason + note) for smell in smells]
     smells += [smell for check in TABLE_CHECKS for smell in check(profile)]
     return smell_frame(smell for smell in smells if smell.kind not in ignore)

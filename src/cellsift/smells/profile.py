@@ -14,6 +14,10 @@ from cellsift.smells.smell import EXAMPLES
 from cellsift.support.arrays import Mask
 
 SAMPLE_ROWS = 10_000
+# A wide table gets fewer rows, so that its width does not multiply the work.
+_SAMPLE_CELLS = 300_000
+_FEWEST_SAMPLE_ROWS = 500
+_LONGEST_VALUE = 2_000
 
 _DIGITS_TO_NINES = bytes.maketrans(b"012345678", b"999999999")
 
@@ -33,7 +37,7 @@ class Column:
     series: pl.Series
     """Every row, under a name that Polars cannot take for a pattern."""
     cells: list[str]
-    """The sampled rows' text."""
+    """The sampled rows' text, cut short where it is very long."""
     counts: dict[str, int]
     """Cells for each real value: neither blank nor a placeholder."""
     placeholders: dict[str, int]
@@ -80,27 +84,37 @@ class Profile:
     cells: pl.DataFrame
     """The whole table, its columns named by position."""
     columns: list[Column]
-    """Counted on every row, or on `SAMPLE_ROWS` of them."""
+    """Counted on every row, or on a sample."""
+    counted_rows: int
 
     @property
     def sampled(self) -> bool:
-        return self.cells.height > SAMPLE_ROWS
+        return self.counted_rows < self.cells.height
 
 
 def profile_table(cells: pl.DataFrame) -> Profile:
     names = cells.columns
     sample = cells = cells.clone()
     cells.columns = [str(position) for position in range(cells.width)]
-    if cells.height > SAMPLE_ROWS:
+    size = min(SAMPLE_ROWS, max(_FEWEST_SAMPLE_ROWS, _SAMPLE_CELLS // cells.width))
+    if cells.height > size:
         # Random rather than every nth row, which would miss what repeats with a period.
-        rows = np.random.default_rng(0).choice(cells.height, SAMPLE_ROWS, replace=False)
+        rows = np.random.default_rng(0).choice(cells.height, size, replace=False)
         sample = cells[np.sort(rows)]
-    return Profile(cells, list(_profile_columns(names, cells, sample)))
+    return Profile(cells, list(_profile_columns(names, cells, sample)), sample.height)
+
+
+def _cut_short(name: str) -> pl.Expr:
+    text = pl.col(name)
+    long = text.str.len_chars() > _LONGEST_VALUE
+    return pl.when(long).then(text.str.head(_LONGEST_VALUE) + "…").otherwise(text)
 
 
 def _profile_columns(
     names: list[str], cells: pl.DataFrame, sample: pl.DataFrame
 ) -> Iterator[Column]:
+    if max(sample.select(pl.all().str.len_bytes().max().fill_null(0)).row(0)) > _LONGEST_VALUE:
+        sample = sample.select(map(_cut_short, sample.columns))
     texts = [series.to_list() for series in sample]
     tallies = [Counter(text) for text in texts]
     value = pl.col("value")

@@ -85,7 +85,7 @@ def constant_columns(profile: Profile) -> Iterator[Smell]:
         for column in profile.columns
         if len(column.counts) == 1
         and column.filled == len(column.cells) >= _ENOUGH_ROWS
-        and (not profile.sampled or (column.series == column.cells[0]).all())
+        and (column.series == column.series[0]).all()
     }
     if constants:
         facts = (f"{quote(name)} is always {quote(value)}" for name, value in constants.items())

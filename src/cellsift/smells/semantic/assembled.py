@@ -30,8 +30,8 @@ def holds_whole(whole: Column, parts: Sequence[Column]) -> bool:
     return bool(rows)
 
 
-def _probe_rows(column: Column) -> list[int]:
-    rows = spread(list(range(len(column.cells))), 4 * _PROBES)
+def _probe_rows(column: Column) -> Sequence[int]:
+    rows = spread(range(len(column.cells)), 4 * _PROBES)
     return spread([row for row in rows if column.cells[row] in column.counts], _PROBES)
 
 
@@ -45,7 +45,7 @@ def composite_codes(columns: Sequence[Column]) -> Iterator[tuple[list[int], int]
         return
     # One row proposes, through a lookup, and the others confirm: no search over pairs of columns.
     row = max(
-        spread(list(range(len(columns[0].cells))), _PROBES),
+        spread(range(len(columns[0].cells)), _PROBES),
         key=lambda row: sum(column.cells[row] in column.counts for column in columns),
     )
     holders: dict[str, list[int]] = {}
@@ -58,7 +58,9 @@ def composite_codes(columns: Sequence[Column]) -> Iterator[tuple[list[int], int]
             rests = [whole.cells[probe].strip() for probe in rows]
             pieces = _cut(rests, rows, columns, holders, [])
             # A column with a fixed prefix or suffix is a copy of that column, not a composite.
-            if sum(len(columns[piece].counts) > 1 for piece in pieces) > 1:
+            varied = [columns[piece] for piece in pieces if len(columns[piece].counts) > 1]
+            # A code narrows down from left to right; what follows a key is only attached to it.
+            if len(varied) > 1 and len(varied[0].counts) < varied[0].filled:
                 yield pieces, position
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from os.path import commonprefix
@@ -28,10 +29,11 @@ _LONGEST_HEADER = 40
 _NUMBER = re.compile(r"[-+]?(?:9+(?:[.,]9*)?|\.9+)")
 _RUN = re.compile(r"a{2,}|A{2,}")
 _DIGIT_RUN = re.compile("99+")
+_WORDS = re.compile(r"[Aa]+(?:['.]? ?[Aa]+)*+")
 _WORD = re.compile(r"[^\W\d_]+|[$€£¥₹%°]")
 _RANGES = ((1, 4), (1, 12), (1, 31), (0, 23), (0, 59), (1800, 2100), (-90, 90), (-180, 180))
 _NUMBER_FEATURES = 11 + len(_RANGES)
-_PART_FEATURES = 14
+_PART_FEATURES = 21
 
 
 class _Classes(dict[int, str]):
@@ -63,7 +65,7 @@ class Description:
     """One bit for each of some rows, set where the cell has no value."""
 
 
-def spread(items: list[T], limit: int) -> list[T]:
+def spread(items: Sequence[T], limit: int) -> Sequence[T]:
     """At most `limit` items, evenly spaced."""
     if len(items) <= limit:
         return items
@@ -156,8 +158,16 @@ def _shape_grams(outlines: list[str]) -> list[str]:
     for outline in dict.fromkeys(spread(outlines, _TOKENISED)):
         loose = _DIGIT_RUN.sub("9", outline).replace("Aa", "W")
         grams += [f"={outline[:16]}", f"~{loose[:12]}", f"^{loose[:4]}", f"{loose[-4:]}$"]
-        grams += [loose[at : at + 4] for at in range(1, min(len(loose) - 4, 16), 3)]
+        skeleton = f"<{_WORDS.sub(_phrase_class, loose.replace('W', 'A'))[:30]}>"
+        grams += [skeleton, *{skeleton[at : at + 4]: None for at in range(len(skeleton) - 3)}]
     return grams
+
+
+def _phrase_class(words: re.Match[str]) -> str:
+    """One letter for a run of words, so that "Ann Lee (41)" and "Bo Di Rossi (7)" look alike."""
+    spaces = words[0].count(" ")
+    letter = "W" if not spaces else "P" if spaces < 4 else "L"
+    return letter if words[0][0] == "A" else letter.lower()
 
 
 def _mean(numbers: list[int] | list[float] | list[bool]) -> float:
@@ -236,6 +246,7 @@ def _part_measures(
     firsts, lasts = [parts[0] for parts in several], [parts[-1] for parts in several]
     sizes = Counter(map(len, splits))
     sign = separator.signs[0]
+    numeric = [[any(map(str.isdigit, part)) for part in parts] for parts in several]
     return [
         len(several) / len(splits),
         sum(count for value, count in tally.items() if sign in value) / max(tally.total(), 1),
@@ -249,4 +260,10 @@ def _part_measures(
         *(len(set(side)) / len(side) for side in (firsts, lasts)),
         _mean([_make_up(parts[0]) == _make_up(parts[-1]) for parts in several]),
         *(math.log1p(" ".join(side).count(" ") / len(side)) for side in (firsts, lasts)),
+        *(math.log1p(len("".join(side)) / len(side)) / 3 for side in (firsts, lasts)),
+        _mean([len(parts) > 2 for parts in several]),
+        _mean([parts == sorted(parts) for parts in several]),
+        _mean([parts[0][:1].isupper() and parts[1][:1].islower() for parts in several]),
+        _mean([any(digits) and not all(digits) for digits in numeric]),
+        _mean([all(digits) for digits in numeric]),
     ]

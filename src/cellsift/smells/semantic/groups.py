@@ -12,6 +12,8 @@ from cellsift.support.arrays import Floats
 THRESHOLD = 0.5
 
 _LEAST_ROLE = 0.25
+_SURE_ROLE = 0.8
+_LEAST_LINKS = 0.1
 # Each part is compared with this many others, by position and by header, so cost stays linear.
 _NEAR_IN_TABLE = 30
 _NEAR_IN_NAME = 4
@@ -72,9 +74,16 @@ def _groups_of(whole: Whole, reading: Reading, free: list[int]) -> Iterator[Grou
     )
     if not pairs:
         return
+    links = reading.links(pairs)
+    ends = np.array(pairs)
+    for end in ends.T:
+        # A unit is some number's unit: the likeliest of its candidates need not be likely.
+        dependent = [roles[at] in whole.dependants and belongs[at] >= _SURE_ROLE for at in end]
+        totals = np.bincount(ends.ravel(), np.repeat(links, 2))[end]
+        links = np.where(dependent, links / totals.clip(_LEAST_LINKS, 1), links)
     edges = [
         ((link * belongs[a] * belongs[b]) ** 0.5, a, b)
-        for (a, b), link in zip(pairs, reading.links(pairs).tolist(), strict=True)
+        for (a, b), link in zip(pairs, links.tolist(), strict=True)
     ]
     # The strongest links go first, and a group has room for each role once.
     clusters = {at: {role: at} for at, role in roles.items()}

@@ -30,13 +30,15 @@ def multiple_values(
         columns, reading.descriptions, chances, strict=True
     ):
         probability = min(listed + merged, 1) if verdicts is None else verdicts[column.name]
-        if probability < THRESHOLD:
+        # A constant column is reported as that, and one value is too little to judge by.
+        constant = verdicts is None and len(column.counts) == 1 and column.filled > 2
+        if probability < THRESHOLD or constant:
             continue
         what, advice = _LIST if listed > merged else _MERGED
         if separator := description.separator:
             count, examples, evidence = _evidence(column, separator)
             # One such cell is a wrong cell, not the column's design.
-            if count > 1 or count == column.filled:
+            if count > 1 or 0 < count == column.filled:
                 reason = f"{counted(count, 'cell', 'holds', 'hold')} {what}, {evidence}"
                 yield Smell(
                     "multiple_value", [column.name], reason, advice, count, examples, probability
@@ -57,10 +59,7 @@ def multiple_values(
 
 
 def _evidence(column: Column, separator: Separator) -> tuple[int, list[str], str]:
-    holders = {value: None for sign in separator.signs for value in column.counts if sign in value}
-    # A mark at the very edge of a cell, as in "salt,", divides nothing.
-    edges = "".join(separator.signs)
-    several = [value for value in holders if not set(edges).isdisjoint(value.strip(edges))]
+    several = separator.divided(list(column.counts))
     if not several:
         return 0, [], ""
     examples = column.commonest(several)

@@ -4,6 +4,23 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+# Stretches whose marks divide nothing. NULs bound a value, so that many can be read at once.
+_UNBROKEN = re.compile(
+    r"(?<=[^\0]\()[^()\0]+(?=\))"  # rice (long, white)
+    r"|://[^\s,;|\0]+"
+    r"|(?<=\d)/\d\d?/\d\d"  # 3/14/2021
+    r"|(?<=[^\W\d][ .])\d\d?, (?=[12]\d{3}\b)"  # March 14, 2021
+    r"|(?<=[^\0\d,])\d{1,3}(?:,\d{3})+\b"  # $1,200
+    r"|(?<=\0)\d{1,3}(?:,\d{3})+(?=[ .])"  # 1,200 kg; a bare 101,102 may be a list
+    r"|</\w+>"
+    r"""|(?<=[\[{ ,:])(['"])[^\0]*?\1(?=[,:\]}])"""  # ['salt, coarse', 'oil']
+)
+
+
+def _masked(text: str) -> str:
+    """Text of the same length, with only the marks that can divide it."""
+    return _UNBROKEN.sub(lambda stretch: "x" * len(stretch[0]), f"\0{text}")[1:]
+
 
 @dataclass(frozen=True)
 class Separator:
@@ -13,61 +30,65 @@ class Separator:
     pattern: str = ""
     """Where to cut, if not at the signs."""
 
+    def divided(self, values: Sequence[str]) -> list[str]:
+        """Those that it divides. A mark at the very edge, as in "salt,", divides nothing."""
+        masked = _masked("\0".join(value.replace("\0", " ") for value in values)).split("\0")
+        edges = " " + "".join(sign for sign in self.signs if "br" not in sign)
+        inside = re.compile("|".join(map(re.escape, self.signs))).search
+        return [v for v, text in zip(values, masked, strict=False) if inside(text.strip(edges))]
+
     def split(self, value: str) -> list[str]:
         """
         >>> COMMA.split("['salt', 'oil']"), COMMA.split("rice (long, white), oil")
         (['salt', 'oil'], ['rice (long, white)', 'oil'])
+        >>> SPACE.split("1111 Grain farming")
+        ['1111', 'Grain farming']
         """
         value = value.strip()
-        if self is BRACKETS:
-            return [part.strip() for part in re.split(self.pattern, value) if part.strip()]
-        literal = value[:1] + value[-1:] in ("[]", "{}")
+        if self is not BRACKETS and not any(sign in value for sign in (*self.signs, "[")):
+            return [value]
+        masked = _masked(value)
+        enclosed = value[:1] + value[-1:] in ("[]", "{}") and masked.count(value[-1]) == 1
+        literal = enclosed and self is not BRACKETS
         if literal:
-            value = value[1:-1]
-        parts = re.split(self.pattern, value) if self.pattern else self._cut(value)
-        if "(" in value and self is COMMA:
-            parts = _rejoin_brackets(parts)
-        return [_unquoted(part.strip()) if literal else part.strip() for part in parts]
-
-    def _cut(self, value: str) -> list[str]:
-        first, *others = self.signs
-        for sign in others:
-            value = value.replace(sign, first)
-        return value.split(first)
+            value, masked = value[1:-1], masked[1:-1]
+        pattern = self.pattern or "|".join(map(re.escape, self.signs))
+        if self is SPACE and any(map(str.isdigit, value)):
+            pattern = r"(?<=[\d%])\s+|\s+(?=\S*\d)"
+        parts, start = [], 0
+        for cut in re.finditer(pattern, masked):
+            parts.append(value[start : cut.start()].strip())
+            start = cut.end()
+        parts.append(value[start:].strip())
+        if self is BRACKETS:
+            return [part for part in parts if part] or [value]
+        return list(map(_unquoted, parts)) if literal else parts
 
 
 def _unquoted(part: str) -> str:
     return part[1:-1] if part[:1] + part[-1:] in ("''", '""') and part.count(part[0]) == 2 else part
 
 
-def _rejoin_brackets(parts: list[str]) -> list[str]:
-    joined: list[str] = []
-    for part in parts:
-        if joined and joined[-1].count("(") > joined[-1].count(")"):
-            joined[-1] += f",{part}"
-        else:
-            joined.append(part)
-    return joined
-
-
 COMMA = Separator("','", (",", "、", "，"))
-BRACKETS = Separator("brackets", ("(", "（", " [", " <"), r"[()（）\[\]<>]")
+BRACKETS = Separator("brackets", ("(", "（", " [", " <"), r"[()（）\[\]]|<(?=\S+@)|>$")
 SPACE = Separator("spaces", (" ",), r"\s+")
 
 # Where a column has several, the earlier one is taken to be the outer one.
 _DELIBERATE = (
-    Separator("line breaks", ("\n",)),
+    Separator("line breaks", ("\n", "<br>", "<br/>", "<br />")),
     Separator("'|'", ("|",)),
     Separator("';'", (";", "；")),
     Separator("bullets", ("•", "·")),
     Separator("' / '", (" / ",)),
-    Separator("' - '", (" - ", " – ", " — ")),
+    Separator("' - '", (" - ", " – ", " — ", " -- ")),
     COMMA,
     Separator("':'", (": ", "：")),
     BRACKETS,
+    Separator("'±'", ("±", "+/-")),
     Separator("'/'", ("/",)),
     Separator("'+'", ("+",)),
     Separator("'&'", ("&",)),
+    Separator("'@'", (" @ ",)),
 )
 # These are inside many single values, so they count only where nothing else does.
 _INCIDENTAL = (
@@ -81,12 +102,13 @@ SEPARATORS = _DELIBERATE + _INCIDENTAL
 
 def separator_shares(values: Sequence[str]) -> list[float]:
     """For each of `SEPARATORS`, the share of the values that hold it."""
-    text = "\0".join(values)
+    text = _masked("\0".join(values))
+    masked = text.split("\0")
     shares = []
     for separator in SEPARATORS:
         signs = [sign for sign in separator.signs if sign in text]
-        holders = {value for sign in signs for value in values if sign in value}
-        shares.append(len(holders) / max(len(values), 1))
+        holders = {at for sign in signs for at, value in enumerate(masked) if sign in value}
+        shares.append(len(holders) / len(masked))
     return shares
 
 

@@ -13,16 +13,13 @@ from cellsift.smells.semantic.wholes import CODE, ROLES
 from cellsift.smells.smell import EXAMPLES, Smell
 from cellsift.smells.wording import quote, quoted
 
-_CAN_HOLD_A_WHOLE = [
-    ROLES.index(role) for role in ("whole", "merged", "date", "street_line", "local_number")
-]
 _MOST_HOLDERS = 12
 
 
 def split_values(columns: Sequence[Column], reading: Reading) -> Iterator[Smell]:
     groups = find_groups(reading, [at for at, column in enumerate(columns) if column.counts])
     codes = {frozenset(pieces): (pieces, whole) for pieces, whole in composite_codes(columns)}
-    holders = np.flatnonzero(reading.roles[:, _CAN_HOLD_A_WHOLE].sum(axis=1) > 0.2).tolist()
+    holders = np.flatnonzero(reading.roles[:, ROLES.index("number")] < 0.5).tolist()
     taken = {at for group in groups for at in group.members.values()}
     for group in groups:
         _, known = codes.get(frozenset(group.members.values()), (None, None))

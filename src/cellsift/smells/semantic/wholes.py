@@ -3,6 +3,16 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+_MONTHS = {
+    spelling: str(number)
+    for number, name in enumerate(
+        "january february march april may june july august september october november "
+        "december".split(),  # noqa: SIM905
+        1,
+    )
+    for spelling in (name, name[:3])
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Whole:
@@ -17,6 +27,8 @@ class Whole:
     keeps_gaps: bool = False
     """Whether only its place tells what a part is, so that a missing part keeps its place."""
     mild: bool = False
+    dependants: tuple[str, ...] = ()
+    """Roles that mean nothing alone, so that such a column must belong with some other."""
 
     def formed_by(self, roles: Set[str]) -> bool:
         return any(roles >= set(core.split()) for core in self.cores)
@@ -31,8 +43,15 @@ class Whole:
         glue = self.parts
         if not any(parts.values()):
             return ""
-        if self is DATE:
+        if self in (DATE, DATE_AND_HOUR):
             parts = {role: _calendar_part(role, part) for role, part in parts.items()}
+            if parts.get("hour", "").isdecimal() and "minute" not in parts:
+                parts["hour"] += ":00"
+            if "month" in parts or "month_and_day" in parts:
+                # What the month implies goes behind the date, not into it.
+                for role in ("quarter", "week"):
+                    if role in parts:
+                        parts[role], glue = parts.pop(role), {**glue, role: " "}
         elif self in (POSITION, POINT) and any("," in part for part in parts.values()):
             glue = dict.fromkeys(parts, "; ")
         text = None
@@ -46,9 +65,11 @@ class Whole:
 
 def _calendar_part(role: str, part: str) -> str:
     digits = part.removesuffix(".0")
-    if not digits.isdecimal():
+    if role == "month":
+        digits = _MONTHS.get(part.lower(), digits)
+    if role in ("date", "time", "month_and_day") or not digits.isdecimal():
         return part
-    return f"Q{digits}" if role == "quarter" else digits.zfill(2)
+    return {"quarter": f"Q{digits}", "week": f"W{digits:0>2}"}.get(role, digits.zfill(2))
 
 
 _COORDINATE_ADVICE = "This is usual and easy to map. Just make sure that both change together."
@@ -61,6 +82,7 @@ POSITION = Whole(
     _COORDINATE_ADVICE,
     keeps_gaps=True,
     mild=True,
+    dependants=("latitude", "longitude"),
 )
 POINT = Whole(
     "point", "one point", {"x": "", "y": ", "}, ("x y",), _COORDINATE_ADVICE, True, mild=True
@@ -71,29 +93,35 @@ DATE = Whole(
     {
         "year": "",
         "quarter": "-",
+        "week": "-",
         "month": "-",
         "day": "-",
+        "month_and_day": " ",
         "time": " ",
         "hour": " ",
         "minute": ":",
         "second": ":",
     },
-    ("year month", "month day", "year quarter", "hour minute"),
+    ("year month", "month day", "year quarter", "year week", "year month_and_day", "hour minute"),
     "Join them into one date, which can be sorted, compared and checked as a whole.",
     keeps_gaps=True,
+    dependants=("day", "minute"),
+)
+_TIMESTAMP_ADVICE = (
+    "Join them into one timestamp, so that sorting and intervals work across midnight."
+)
+DATE_AND_HOUR = Whole(
+    "timestamp", "one timestamp", {"date": "", "hour": " "}, ("date hour",), _TIMESTAMP_ADVICE
 )
 
 WHOLES = (
     POSITION,
     POINT,
     Whole(
-        "timestamp",
-        "one timestamp",
-        {"date": "", "time": " "},
-        ("date time",),
-        "Join them into one timestamp, so that sorting and intervals work across midnight.",
+        "timestamp", "one timestamp", {"date": "", "time": " "}, ("date time",), _TIMESTAMP_ADVICE
     ),
     DATE,
+    DATE_AND_HOUR,
     Whole(
         "name",
         "one person's name",
@@ -136,6 +164,7 @@ WHOLES = (
             "state postcode",
         ),
         "Check and update them together; join them if no part is used alone.",
+        dependants=("house_number", "street_type"),
     ),
     Whole(
         "amount",
@@ -143,6 +172,7 @@ WHOLES = (
         {"number": "", "currency": " "},
         ("number currency",),
         "Never add or compare the amounts without the currency, or convert them to one currency.",
+        dependants=("currency",),
     ),
     Whole(
         "measure",
@@ -150,6 +180,7 @@ WHOLES = (
         {"number": "", "unit": " "},
         ("number unit",),
         "Never add or compare the numbers without the unit, or convert them to one unit.",
+        dependants=("unit",),
     ),
     Whole(
         "phone",
