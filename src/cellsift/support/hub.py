@@ -10,6 +10,7 @@ from cellsift.errors import CellsiftError, UnavailableError
 from cellsift.support.extras import require
 
 _PURPOSE = "A pretrained model"
+_LIBRARIES = ("transformers", "sentence_transformers", "huggingface_hub")
 
 
 def best_device() -> str:
@@ -39,7 +40,7 @@ def loading_model(name: str | os.PathLike[str]) -> Iterator[None]:
 def quiet_transformers() -> Iterator[None]:
     """Hold back load reports, retry notices and progress bars, then restore the settings."""
     output = require("transformers.utils.logging", "neural", _PURPOSE)
-    loggers = [logging.getLogger(name) for name in ("transformers", "huggingface_hub")]
+    loggers = [logging.getLogger(name) for name in _LIBRARIES]
     levels, had_bars = [logger.level for logger in loggers], output.is_progress_bar_enabled()
     for logger in loggers:
         logger.setLevel(logging.ERROR)
