@@ -223,3 +223,17 @@ def write_orders(folder: Path, rows: int, seed: int = 0, *, clean_copy: bool = T
                 frame = getattr(chunk, name).with_columns(pl.col(pl.String).replace("", None))
                 frame.write_csv(file, include_header=number == 0)
     return folder / "dirty.csv"
+
+
+def write_wide(folder: Path, columns: int, rows: int = 1000, seed: int = 0) -> Path:
+    """Write unrelated orders tables side by side as dirty.csv, and return its path."""
+    shops = range(-(-columns // len(MISTAKES)))
+    parts = (
+        pl.concat(chunk.dirty for chunk in order_chunks(rows, seed + shop)).select(
+            pl.all().replace("", None).name.suffix(f"_{shop + 1}")
+        )
+        for shop in shops
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    pl.concat(parts, how="horizontal")[:, :columns].write_csv(folder / "dirty.csv")
+    return folder / "dirty.csv"
