@@ -6,7 +6,6 @@ import polars as pl
 from cellsift.findings.findings import ERROR_KINDS, ERROR_SCHEMA, Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
-from cellsift.repair.suggestions import CONFIDENT
 from cellsift.representation.batch import Batch
 from cellsift.representation.evidence import Peers
 from cellsift.support.arrays import Floats
@@ -76,6 +75,8 @@ class Detection:
         return pl.DataFrame(rows, ERROR_SCHEMA, orient="row")
 
     def _changes(self, flagged: pl.DataFrame) -> pl.DataFrame:
+        from cellsift.repair.suggestions import CONFIDENT
+
         confident = flagged.filter(pl.col("confidence") >= CONFIDENT).select(
             "row", "column", old="value", new="suggestion", reason="reason"
         )

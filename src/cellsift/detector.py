@@ -190,12 +190,12 @@ class Detector:
         return self._own_detection().probabilities()
 
     def inspect(self, row: int) -> pl.DataFrame:
-        """Every cell of one row: column, value, probability, kind, reason and suggestion."""
+        """A row's cells: column, value, probability and, if flagged, kind, reason, suggestion."""
         row = self._row(row)
         batch, place = self.model.pipeline.locate(row)
         found = self.taught.own_inspector(self._choices).describe_row(batch, row - place, place)
         order = pl.Series(self.table.cells.columns).to_frame("column")
-        return order.join(found.drop("row", "confidence"), "column", maintain_order="left")
+        return order.join(found, "column", maintain_order="left")
 
     def related(self, column: str) -> tuple[str, ...]:
         """The columns that determine this one, best first."""

@@ -1,8 +1,9 @@
 """Judge, explain and mend one batch of rows. Every interface, Spark included, runs this code."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -16,9 +17,11 @@ from cellsift.findings.explanation import HINT_SCHEMA, explain, hints
 from cellsift.findings.layout import Layout
 from cellsift.findings.suspects import Suspects
 from cellsift.pipeline import Verdicts
-from cellsift.repair.suggestions import Mender
 from cellsift.representation.batch import Batch
 from cellsift.support.arrays import Floats, Ints, Mask
+
+if TYPE_CHECKING:
+    from cellsift.repair.suggestions import Mender
 
 _NEVER = -1
 """In place of a probability: a cell that no threshold may flag."""
@@ -39,7 +42,8 @@ _SUSPECT_SCHEMA = pl.Schema(
 @dataclass(frozen=True, eq=False)
 class Inspector:
     judge: Judge
-    mender: Mender
+    get_mender: "Callable[[], Mender]"
+    """Called only for suggestions, so that bare probabilities need not wait for its imports."""
     layout: Layout
     """The judged table's headers, in the pipeline's order."""
     choices: Choices
@@ -50,33 +54,41 @@ class Inspector:
     """Labels, where the judged table is the labelled one."""
     odd_rows: tuple[int, ...] = ()
 
+    @property
+    def mender(self) -> "Mender":
+        return self.get_mender()
+
     def probabilities(self, batch: Batch, start: int = 0) -> Floats:
         """Rows by columns, for a batch that begins at row `start` of its table."""
         return np.maximum(self._chances(batch, start), 0)
 
-    def examine(self, batch: Batch, start: int = 0) -> tuple[Floats, pl.DataFrame]:
-        """The probabilities, and the flagged cells as `describe` gives them."""
+    def examine(
+        self, batch: Batch, start: int = 0, only: int | None = None
+    ) -> tuple[Floats, pl.DataFrame]:
+        """The probabilities, and the flagged cells of the batch or of `only` one of its rows."""
         chances = self._chances(batch, start)
-        flagged = self.describe(
-            batch, start, chances, chances >= np.float32(self.choices.threshold)
-        )
+        marks = chances >= np.float32(self.choices.threshold)
+        if only is not None:
+            marks[np.arange(len(marks)) != only] = False
+        flagged = self.describe(batch, start, chances, marks)
         hidden = flagged.filter(pl.col("kind").is_in(self.choices.ignore))
         positions = [self.layout.positions[header] for header in hidden["column"]]
         chances[hidden["row"].to_numpy() - start, positions] = 0
         return np.maximum(chances, 0), flagged.filter(~pl.col("kind").is_in(self.choices.ignore))
 
     def describe_row(self, batch: Batch, start: int, row: int) -> pl.DataFrame:
-        """Every cell of one row of the batch; those of an ignored kind get probability 0."""
-        chances = self.probabilities(batch, start)
-        marks = np.zeros(chances.shape, np.bool_)
-        marks[row] = True
-        shown = ~pl.col("kind").is_in(self.choices.ignore)
-        return self.describe(batch, start, chances, marks).with_columns(
-            pl.col("probability") * shown
-        )
+        """Every cell of one row of the batch. Only flagged ones have a kind and a reason."""
+        chances, flagged = self.examine(batch, start, only=row)
+        cells = {
+            "column": self.layout.headers,
+            "value": batch.cells.row(row),
+            "probability": chances[row].astype(np.float64).round(4),
+        }
+        details = flagged.select("column", "kind", "reason", "suggestion")
+        return pl.DataFrame(cells).join(details, "column", "left")
 
     def describe(self, batch: Batch, start: int, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """The marked cells: row, column, value, probability, kind, reason, suggestion, confidence."""
+        """The marked cells, each with its kind, reason, suggestion and confidence."""
         suspects = self.suspects(batch, chances, marks)
         mended = self.mender.suggest(suspects, batch.cells)
         found = suspects.drop(HINT_SCHEMA.names()).hstack(mended)

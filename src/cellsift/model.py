@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -15,13 +16,15 @@ from cellsift.inspection import Inspector
 from cellsift.labels import RowLabel
 from cellsift.method import Method
 from cellsift.pipeline import Pipeline, Verdicts, draw_reference
-from cellsift.repair.suggestions import Mender
 from cellsift.representation.evidence import Peers
 from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
 from cellsift.representation.relations.tally import count
 from cellsift.support.arrays import Ints
 from cellsift.support.threads import in_threads
 from cellsift.tables.table import Table
+
+if TYPE_CHECKING:
+    from cellsift.repair.suggestions import Mender
 
 
 class Model:
@@ -103,7 +106,9 @@ class Taught:
         return self.model.pipeline.learn(self.verdicts)
 
     @cached_property
-    def mender(self) -> Mender:
+    def mender(self) -> "Mender":
+        from cellsift.repair.suggestions import Mender
+
         pipeline = self.model.pipeline
         verdicts = [
             (example, str(at), verdict == WRONG, self.corrections.get((row, at)))
@@ -121,7 +126,9 @@ class Taught:
         scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
         odd_rows = tuple(odd.row for odd in model.table.odd_rows)
         labels = self.verdicts, self.corrections
-        return Inspector(self.judge, self.mender, model.layout, choices, scope, *labels, odd_rows)
+        return Inspector(
+            self.judge, lambda: self.mender, model.layout, choices, scope, *labels, odd_rows
+        )
 
     def new_inspector(self, headers: list[str], choices: Choices) -> Inspector:
         """For another table, which has these headers."""
@@ -133,4 +140,4 @@ class Taught:
             accept={renamed[header]: values for header, values in choices.accept.items()},
         )
         scope = f"{len(self.model.reference_rows):,} rows learned from"
-        return Inspector(self.judge, self.mender, layout, choices, scope)
+        return Inspector(self.judge, lambda: self.mender, layout, choices, scope)

@@ -12,7 +12,7 @@ import polars as pl
 
 from cellsift.classification.cases import TRAIT
 from cellsift.classification.classifier import UNKNOWN, Classifier, Examples, Judge
-from cellsift.classification.pretrained import PretrainedClassifier
+from cellsift.classification.pretrained import PretrainedClassifier, suspect_rows
 from cellsift.grouping.correlation import related_columns
 from cellsift.method import CORRELATIONS, Method
 from cellsift.representation.batch import Batch
@@ -78,9 +78,7 @@ class Pipeline:
         report("Comparing rows that share a key")
         self.peers = self.evidence.own_peers(table)
         self.reference = self.batch(reference, self.peers)
-        pool_size = min(_POOL_ROWS, max(_BATCH_CELLS // 4 // table.width, 100))
-        self._pool = _draw(reference.height, pool_size, seed)
-        self._pool_rows = reference_rows[self._pool]
+        self._reference_rows = reference_rows
         self._others: tuple[list[int], Batch | None] = [], None
 
     def batch(self, cells: pl.DataFrame, peers: Peers) -> Batch:
@@ -182,6 +180,22 @@ class Pipeline:
         from cellsift.sampling.published import build_sampler
 
         return build_sampler(self.pool, self.method, self.seed)
+
+    @cached_property
+    def _pool_rows(self) -> Ints:
+        return self._reference_rows[self._pool]
+
+    @cached_property
+    def _pool(self) -> Ints:
+        """The reference rows that may be asked about."""
+        height, width = self.reference.cells.shape
+        size = min(_POOL_ROWS, max(_BATCH_CELLS // 4 // width, 100))
+        if height <= size or self.method.classifier != "pretrained":
+            return _draw(height, size, self.seed)
+        # An even draw from a large table would hold hardly any of its rarer faults.
+        weights = suspect_rows(self.reference) + 0.3 / height
+        waits = np.random.default_rng(self.seed).exponential(1 / weights)
+        return np.sort(np.argpartition(waits, size)[:size])
 
     def _build_joint(self, reference: pl.DataFrame) -> "JointRepresentation":
         from cellsift.representation.joint.representation import JointRepresentation

@@ -33,16 +33,30 @@ KINDS = {
     prose.address: 2,
     prose.email: 2,
 }
-NULL_MARKERS = ("N/A", "NA", "NULL", "-", "n/a", "None", "Unknown", "?", "null", "--", "NaN")
+NULL_MARKERS = (
+    "N/A",
+    "NA",
+    "NULL",
+    "-",
+    "n/a",
+    "None",
+    "Unknown",
+    "?",
+    "null",
+    "--",
+    "NaN",
+    "s",
+    "*",
+)
 
 
 def blank(draws: Draws) -> str:
     """How one column writes "no value"."""
-    return draws.pick(NULL_MARKERS) if draws.chance(0.2) else ""
+    return draws.pick(NULL_MARKERS) if draws.chance(0.35) else ""
 
 
 def optional(draws: Draws, values: np.ndarray) -> np.ndarray:
-    share = draws.scale(0.01, 0.3) if draws.chance(0.4) else draws.rng.uniform(0.1, 0.95)
+    share = draws.scale(0.02, 0.3) if draws.chance(0.55) else draws.rng.uniform(0.1, 0.95)
     return np.where(draws.mask(share, len(values)), blank(draws), values)
 
 
@@ -55,4 +69,4 @@ def full_column(draws: Draws, count: int) -> Column:
 
 def any_column(draws: Draws, count: int) -> Column:
     name, values = full_column(draws, count)
-    return name, optional(draws, values) if draws.chance(0.15) else values
+    return name, optional(draws, values) if draws.chance(0.2) else values

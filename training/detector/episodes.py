@@ -17,6 +17,7 @@ from training.business import business_table, reported_table
 
 EPISODES_PER_TABLE = 3
 _ACCIDENTS = {kind: weight for kind, weight in KINDS.items() if kind != "systematic"}
+_RATES = {(0.0003, 0.005): 2, (0.005, 0.05): 4, (0.05, 0.3): 4}
 _MOST_COLUMNS = 20
 
 
@@ -30,7 +31,7 @@ class Episode:
 
     @property
     def weight(self) -> float:
-        """Of each cell. Tables count alike, except that errors count for more where they are few."""
+        """Of each cell. Tables count alike, but errors count for more where they are few."""
         return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.01) ** 0.5)
 
 
@@ -44,8 +45,8 @@ def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iter
         layers = []
         if has_sources and rng.random() < 0.9:
             layers.append((_between(rng, 0.01, 0.4), {"sources": 1.0}))
-        if rng.random() < (0.3 if layers else 0.86):
-            rate = _between(rng, 0.0003, 0.005) if rng.random() < 0.2 else _between(rng, 0.005, 0.3)
+        if rng.random() < (0.3 if layers else 0.82):
+            rate = _between(rng, *rng.choices(list(_RATES), list(_RATES.values()))[0])
             layers.append((rate, _some_kinds(rng)))
         if rng.random() < systematic_share:
             layers.append((min(rng.uniform(0.7, 2.5) / clean.width, 1), {"systematic": 1.0}))
@@ -69,11 +70,11 @@ def _some_kinds(rng: Random) -> dict[str, float]:
     if rng.random() < 0.3:
         return _ACCIDENTS
     kinds = rng.choices(list(_ACCIDENTS), list(_ACCIDENTS.values()), k=rng.randint(1, 7))
-    return {kind: _ACCIDENTS[kind] ** 0.5 for kind in kinds}
+    return {kind: _ACCIDENTS[kind] ** 0.7 for kind in kinds}
 
 
 def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, bool]:
-    size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 33, 52, 3))[0]
+    size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 38, 47, 3))[0]
     rows, origin = int(_between(rng, *size)), rng.random()
     if origin < 0.1:
         return reported_table(rng.getrandbits(31), max(rows, 200))[0], True

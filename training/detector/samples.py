@@ -30,6 +30,11 @@ class Samples:
         return Samples(*(np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])))
 
 
+def _seen_by_prior(corpus: Sequence[Path]) -> list[Path]:
+    """The rest show the label-aware model how the prior fares on a table that is new to it."""
+    return [path for at, path in enumerate(corpus) if at // 5 % 4]
+
+
 def _pick(interest: Floats, wanted: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """Cells drawn by their interest, with the weights that undo that preference."""
     chances = np.minimum(interest * wanted / max(interest.sum(), 1e-9), 1)
@@ -39,7 +44,7 @@ def _pick(interest: Floats, wanted: int, rng: np.random.Generator) -> tuple[Ints
 
 def prior_samples(corpus: Sequence[Path], seed: int) -> Samples:
     rng, parts = np.random.default_rng(seed), []
-    for episode in episodes(corpus, seed, systematic_share=0.1):
+    for episode in episodes(_seen_by_prior(corpus), seed, systematic_share=0.1):
         batch = episode.pipeline.reference
         interest = episode.wrong / (episode.wrong.mean() + 0.01) * 0.7 + 0.3
         for at, column in enumerate(batch.columns):
@@ -66,12 +71,13 @@ def prior_samples(corpus: Sequence[Path], seed: int) -> Samples:
 
 def label_aware_samples(corpus: Sequence[Path], seed: int) -> Samples:
     rng = np.random.default_rng(seed)
-    found = episodes(corpus, seed, systematic_share=0.4)
+    unseen = [path for path in corpus if path not in _seen_by_prior(corpus)]
+    found = episodes([*corpus, *unseen * 2], seed, systematic_share=0.4)
     return Samples.join([part for episode in found for part in _label(episode, rng)])
 
 
 def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
-    """Play a user who labels rows, now and then carelessly or in part, and stop at a few budgets."""
+    """Play a user who labels rows, now and then carelessly or in part; stop at a few budgets."""
     pipeline = episode.pipeline
     classifier = pipeline.classifier
     assert isinstance(classifier, PretrainedClassifier)

@@ -6,22 +6,41 @@ import numpy as np
 
 from cellsift.classification.prior import SUMMARY_WIDTH, Assessment
 from cellsift.representation.column import Column
+from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Hashes, Ints
 
 SHAPE_TRAITS = ("pattern", "shape", "outline", "symbols", "prefix", "suffix", "length")
 TRAITS = (
     *SHAPE_TRAITS,
     *("value", "odd_character", "slot0", "slot1", "slot2", "number"),
-    *("band", "oddity", "group", "claim", "source", "witness", "embedding", "any"),
+    *(
+        "band",
+        "oddity",
+        "group",
+        "claim",
+        "source",
+        "witness",
+        "breach",
+        "count",
+        "embedding",
+        "any",
+    ),
 )
-"""0 stands for "has none". Lengths, slots and numbers keep their order."""
+"""0 stands for "has none". Counts, lengths, slots and numbers keep their order."""
 TRAIT = {name: at for at, name in enumerate(TRAITS)}
 MARKS = ("is_empty", "is_placeholder", "is_garbled", "is_whole", "is_negative")
 FIRST_MARK_BIT = 48
 """The marks share the `symbols` trait with the character classes, from this bit up."""
 
-_READINGS = ("is_empty", "is_placeholder", "log_count", "share", "shape_share", "is_number")
-_CONTEXT = ("conflict", "support", "same_share", "wrong_result", "wrong_operand", "repeated")
+_READINGS = (
+    *("is_empty", "is_placeholder", "log_count", "share", "shape_share", "pattern_share"),
+    *("value_rarity", "is_number", "likeness", "lone_trigrams", "slipped_word"),
+)
+_CONTEXT = (
+    *("conflict", "support", "same_share", "log_peers", "worst_break", "off_trend"),
+    *("wrong_result", "wrong_operand", "repeated", "not_quoted", "misquotes"),
+)
+_CLIMATES = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
 _LEVELS = ("column_expected", "column_likely", "column_sure")
 CASE_FEATURES = (
     *(f"summary{at}" for at in range(SUMMARY_WIDTH)),
@@ -32,6 +51,7 @@ CASE_FEATURES = (
     *_LEVELS,
     *(level.replace("column", "table") for level in _LEVELS),
     *("log_rows", "log_columns"),
+    *(f"{scope}_{name}" for scope in ("column", "table") for name in _CLIMATES),
 )
 _BANDS = np.array([-4, -2, 0, 2], np.float32)
 _ODDITIES = {
@@ -46,6 +66,8 @@ _ODDITIES = {
     "order_gap": 0,
     "off_trend": 2,
     "repeated": 0,
+    "not_quoted": 0,
+    "misquotes": 0,
 }
 _EMBEDDING_BITS = 5
 
@@ -83,7 +105,10 @@ class Climate:
         by_column = np.log(np.maximum(counts, 1) / height)
         by_table = np.log(np.maximum(counts.sum(axis=0), 1) / priors.size)
         shared = np.append(by_table, [np.log(min(height, 5000)), np.log(min(width, 40))])
-        self.features = np.hstack([by_column, np.tile(shared, (width, 1))]).astype(np.float32)
+        places = [VALUE_FEATURES.index(name) for name in _CLIMATES]
+        means = reference.batch.evidence.column_features[:, places]
+        everywhere = np.tile(shared, (width, 1)), means, np.tile(means.mean(axis=0), (width, 1))
+        self.features = np.hstack([by_column, *everywhere]).astype(np.float32)
         self.row_total = float(reference.row_totals.mean())
 
 
@@ -123,6 +148,8 @@ def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -
         trait["witness"][:] = (column.context["witness"][rows] + 1) * (named["conflict"] > 0.1)
         if agreement.dependency.source is not None:
             trait["source"][:] = batch.columns[agreement.dependency.source].hashes[rows]
+    if "broken" in column.context:
+        trait["breach"][:] = (column.context["broken"][rows] + 1) * (named["worst_break"] > 0.15)
     if batch.vectors:
         vectors = batch.vectors[batch.cells.columns[at]][rows].astype(np.float64)
         planes = np.random.default_rng(0).normal(size=(vectors.shape[1], _EMBEDDING_BITS))
@@ -137,6 +164,7 @@ def _fill_value_traits(trait: dict[str, Hashes], column: Column, rows: Ints, cod
         if name in column.readings:
             trait["symbols"] |= (column.readings[name][codes] > 0).astype(np.uint64) << bit
     trait["value"][:] = column.hashes[rows]
+    trait["count"][:] = np.maximum(column.readings["count"][codes], 1)
     is_odd = column.readings["character_rows"][codes] < 0.1 * column.reference_rows
     trait["odd_character"][:] = column.readings["rarest_character"][codes] * is_odd
     for slot in range(3):

@@ -9,7 +9,10 @@ from cellsift.support.hashing import combine, encode
 _PER_STRATUM = 2
 _MOST_SHAPES = 3
 """A shape with fewer cells than this is lumped with the column's other rare ones."""
-_SHARING = {"shape": 0.5, "oddity": 1.0, "value": 1.0, "suffix": 0.3, "group": 1.0, "witness": 0.5}
+_SHARING = {
+    **{"shape": 0.5, "oddity": 1.0, "value": 1.0, "suffix": 0.3},
+    **{"group": 1.0, "witness": 0.5, "breach": 0.5},
+}
 """The traits along which a label carries over to other cells, and how well."""
 
 

@@ -1,5 +1,6 @@
 """What the labels teach, as features for the pretrained label-aware model."""
 
+from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,10 +17,15 @@ LABEL_AWARE_FEATURES = (*CASE_FEATURES, *VOTE_FEATURES, *FIT_FEATURES, *PRECEDEN
 
 class Lessons:
     def __init__(
-        self, labelled: Cases, wrong: Mask, weights: Floats, samples: list[Hashes], peers: Peers
+        self,
+        labelled: Cases,
+        wrong: Mask,
+        weights: Floats,
+        sample: Callable[[int], Hashes],
+        peers: Peers,
     ) -> None:
         self.labelled, self.wrong = labelled, wrong
-        self.fits = fit_columns(labelled, wrong, weights, samples)
+        self.fits = fit_columns(labelled, wrong, weights, sample)
         self._precedents = Precedents(labelled, wrong) if len(labelled) else None
         sourced = [each for each in peers.agreements if each.dependency.source is not None]
         self._reliabilities = learn_reliability(sourced, labelled, wrong)

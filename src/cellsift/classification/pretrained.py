@@ -20,10 +20,17 @@ _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
 
+def suspect_rows(reference: Batch) -> Floats:
+    """For each row, its cells' shares of the suspicion in their columns."""
+    priors = assess(reference).probabilities
+    return (priors / (priors.sum(axis=1, keepdims=True) + 3)).mean(axis=0)
+
+
 class PretrainedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self.reference, self.pool, self._seed = reference, pool, seed
         self.climate = Climate(assess(reference))
+        self._samples: dict[int, Hashes] = {}
 
     def cases(self, batch: Batch, rows: Ints) -> Cases:
         """Every cell of these rows, column by column."""
@@ -38,10 +45,13 @@ class PretrainedClassifier:
     def strata(self) -> Strata:
         return Strata(self.pool_cases, len(self.pool), self._seed)
 
-    @cached_property
-    def _samples(self) -> list[Hashes]:
-        rows = np.random.default_rng(self._seed).permutation(len(self.pool))[:_SAMPLED_CELLS]
-        return [self.pool_cases.traits[:, cells] for cells in self.pool_cells(rows)]
+    def _sample(self, at: int) -> Hashes:
+        """The traits of some of a column's cells, drawn at random."""
+        if at not in self._samples:
+            rows = np.random.default_rng(self._seed).permutation(self.reference.cells.height)
+            cases = build_cases(assess(self.reference), self.climate, at, rows[:_SAMPLED_CELLS])
+            self._samples[at] = cases.traits
+        return self._samples[at]
 
     def pool_cells(self, rows: Ints) -> Ints:
         """Where the cells of these pool rows stand in `pool_cases`, columns by rows."""
@@ -51,7 +61,7 @@ class PretrainedClassifier:
         pooled, peers = len(examples.pooled), self.reference.peers
         if not len(examples.verdicts):
             none = build_cases(assess(self.reference), self.climate, 0, examples.pooled)
-            lessons = Lessons(none, np.empty(0, np.bool_), none.priors, [], peers)
+            lessons = Lessons(none, np.empty(0, np.bool_), none.priors, self._sample, peers)
             return PretrainedJudge(self, lessons, examples.pooled)
         pool_cells = self.pool_cells(examples.pooled).ravel()
         parts = [self.pool_cases.take(pool_cells)]
@@ -67,7 +77,7 @@ class PretrainedClassifier:
         weights = by_case(np.broadcast_to(tempered[:, None], examples.verdicts.shape))
         known = np.flatnonzero(verdicts != UNKNOWN)
         labelled, wrong = Cases.join(parts).take(known), verdicts[known] == WRONG
-        lessons = Lessons(labelled, wrong, weights[known], self._samples, peers)
+        lessons = Lessons(labelled, wrong, weights[known], self._sample, peers)
         return PretrainedJudge(self, lessons, pool_cells[known[known < len(pool_cells)]])
 
 

@@ -25,6 +25,8 @@ _ALARMS = {
     "order_gap": 0,
     "off_trend": 1.5,
     "repeated": 0,
+    "not_quoted": 0,
+    "misquotes": 0,
 }
 _ASSESSMENTS: "WeakKeyDictionary[Batch, Assessment]" = WeakKeyDictionary()
 

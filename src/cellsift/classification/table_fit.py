@@ -4,7 +4,9 @@ In each column it weighs simple hypotheses ("the cells that end in %", "those wh
 under 32") by the propensity-weighted likelihood of the labels, with the prior as the baseline.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,10 +18,18 @@ FIT_FEATURES = ("fitted", "fitted_logit", "fits_best", "best_weight", "best_reac
 ALL_BITS = np.uint64(2**64 - 1)
 _SAME = {
     **{"value": 2, "pattern": 1, "shape": 2, "outline": 2, "symbols": 1, "suffix": 1.5},
-    **{"prefix": 0.5, "source": 1, "witness": 2, "group": 0.3, "oddity": 1, "embedding": 1},
+    **{
+        "prefix": 0.5,
+        "source": 1,
+        "witness": 2,
+        "breach": 2,
+        "group": 0.3,
+        "oddity": 1,
+        "embedding": 1,
+    },
 }
 _DIFFERENT = {"pattern": 0.3, "shape": 0.5, "outline": 0.7}
-_ORDERED = {"slot0": 0.2, "slot1": 0.2, "slot2": 0.2, "number": 0.2, "length": 0.1}
+_ORDERED = {"slot0": 0.2, "slot1": 0.2, "slot2": 0.2, "number": 0.2, "length": 0.1, "count": 0.4}
 """Each family's share of belief before any label, beside `_NO_FAULT`."""
 _NO_FAULT, _FILLED, _SYMBOL = 60.0, 1.5, 0.4
 _HIT_RATES = np.array([0.98, 0.7, 0.25])
@@ -56,17 +66,12 @@ class ColumnFit:
         beliefs = beliefs[:, None] * _HIT_BELIEFS
         covered = hypotheses.cover(labelled.traits)
         baseline = np.clip(labelled.priors, 0.02, 0.9)
-        spared = 1 - _HIT_RATES[:, None]
-        ratios = np.where(wrong, (1 - (1 - baseline) * spared) / baseline, spared + 0.01)
-        terms = covered[:, None] * (np.log(ratios) * weights)
-        scores = terms.sum(axis=2) + np.log(beliefs)
-        top = max(scores.max(), np.log(_NO_FAULT))
-        odds, no_fault = np.exp(scores - top), _NO_FAULT * np.exp(-top)
-        total = odds.sum() + no_fault
-        without = (odds[:, :, None] * np.exp(-terms)).sum(axis=(0, 1)) + no_fault
-        self.gain = float(np.sum(np.log(total / without)))
+        shares, self.gain = _weigh(covered, beliefs, baseline, wrong, weights)
         """How much better than the prior it predicts each label from the others."""
-        shares = odds @ _HIT_RATES / total
+        explained = np.minimum(1 - (1 - baseline) * (1 - shares @ covered), 0.9)
+        if self.gain > 1 and np.sum(wrong & (explained < 0.4)) > 1:
+            # A column may have a second fault, which the first one's hypotheses crowd out.
+            shares += _weigh(covered, beliefs, explained, wrong, weights)[0]
         kept = np.argsort(-shares, kind="stable")[:_KEPT]
         self.hypotheses, self._shares = hypotheses.take(kept), shares[kept]
         self._reach = reach[kept[0]]
@@ -75,23 +80,35 @@ class ColumnFit:
 
     def measure(self, traits: Hashes) -> Floats:
         covered = self.hypotheses.cover(traits)
-        fitted = (covered * self._shares[:, None]).sum(axis=0)
+        fitted = np.minimum((covered * self._shares[:, None]).sum(axis=0), 0.98)
         constants = self._shares[0], self._reach, np.arcsinh(np.clip(self.gain, -5, 40))
         scaled = np.maximum(logit(fitted) / 5 + 1, 0)
         return np.array(np.broadcast_arrays(fitted, scaled, covered[0], *constants), np.float32)
 
 
+def _weigh(
+    covered: Mask, beliefs: Floats, baseline: Floats, wrong: Mask, weights: Floats
+) -> tuple[Floats, float]:
+    """What each hypothesis adds to a covered cell's chance, and the leave-one-out gain."""
+    spared = 1 - _HIT_RATES[:, None]
+    ratios = np.where(wrong, (1 - (1 - baseline) * spared) / baseline, spared + 0.01) ** weights
+    scores = covered @ np.log(ratios).T + np.log(beliefs)
+    top = max(scores.max(), np.log(_NO_FAULT))
+    odds, no_fault = np.exp(scores - top), _NO_FAULT * np.exp(-top)
+    total = odds.sum() + no_fault
+    without = ((odds.T @ covered) / ratios + odds.T @ ~covered).sum(axis=0) + no_fault
+    return odds @ _HIT_RATES / total, float(np.sum(np.log(total / without)))
+
+
 def fit_columns(
-    labelled: Cases, wrong: Mask, weights: Floats, samples: list[Hashes]
+    labelled: Cases, wrong: Mask, weights: Floats, sample: Callable[[int], Hashes]
 ) -> dict[int, ColumnFit]:
     """A fit for each column with a wrong label that the prior did not see coming."""
     fits = {}
     for column in np.unique(labelled.columns[wrong & (labelled.priors < 0.9)]).tolist():
         cells = np.flatnonzero(labelled.columns == column)
         cells = cells[:: -(-len(cells) // _MOST_LABELS)]
-        fits[column] = ColumnFit(
-            labelled.take(cells), wrong[cells], weights[cells], samples[column]
-        )
+        fits[column] = ColumnFit(labelled.take(cells), wrong[cells], weights[cells], sample(column))
     return fits
 
 
@@ -117,7 +134,7 @@ def _propose(traits: Hashes, wrong: Mask) -> tuple[Hypotheses, Floats, Mask]:
                     found.append((TRAIT[name], every, value, value, negated, belief, True))
     for name, belief in _ORDERED.items():
         levels = sorted({*wrongs[TRAIT[name]], *rights[TRAIT[name]]} - {0})
-        for lower, upper in zip(levels, levels[1:], strict=False):
+        for lower, upper in pairwise(levels):
             cut, share = (lower + upper) // 2, belief / len(levels)
             found.append((TRAIT[name], every, 1, cut, False, share, False))
             found.append((TRAIT[name], every, cut + 1, every, False, share, False))

@@ -20,6 +20,7 @@ _SHARED = {
     "source": "come from this source",
     "group": "have this row's key",
     "witness": "disagree with rows that share their key",
+    "breach": "do not fit the same other cell of their row",
     "oddity": "are odd in this way",
     "embedding": "are close to it in meaning",
 }
@@ -44,6 +45,9 @@ def _describe(hypotheses: Hypotheses, which: int, text: str) -> str:
         return f"have a {_ORDINALS[name]} number {limit}"
     if name == "length":
         return f"have {f'at most {high}' if low == 1 else f'at least {low}'} characters"
+    if name == "count":
+        limit = f"at most {counted(high, 'row')}" if low == 1 else f"{low:,} rows or more"
+        return f"have a value that is in {limit}"
     if name == "number":
         return f"are as {'low' if low == 1 else 'high'} as this one or nearly"
     ends = {"prefix": f"begin with '{text[:2]}'", "suffix": f"end in '{text[-2:]}'"}
@@ -51,7 +55,7 @@ def _describe(hypotheses: Hypotheses, which: int, text: str) -> str:
 
 
 def _best_hypotheses(s: Suspects) -> tuple[Ints, Floats]:
-    """For each cell, the likeliest hypothesis that covers it, and how well the labels bear it out."""
+    """For each cell, the likeliest hypothesis that covers it, and how well labels bear it out."""
     fit = s.lessons.fits.get(s.at) if s.lessons else None
     if fit is None:
         return np.zeros(len(s.rows), np.intp), np.zeros(len(s.rows))

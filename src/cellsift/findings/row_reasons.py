@@ -52,6 +52,21 @@ def _misspelt_peer(s: Suspects) -> Floats:
     return (_conflict(s) + 1e-3) * (s["rival_likeness"] >= 0.6) * (s["value_rarity"] < -1) * is_text
 
 
+def _reformatted_peer(s: Suspects) -> Floats:
+    is_unusual = (s["pattern_rarity"] < np.log(0.05)) * s["has_digit"] * (1 - s["same_pattern"])
+    return (_conflict(s) + 2e-3) * (s["rival_likeness"] >= 0.6) * is_unusual
+
+
+def _not_quoted(s: Suspects) -> Iterator[str]:
+    for row, number in zip(s.rows.tolist(), s["quote"].tolist(), strict=True):
+        rule = s.batch.evidence.quotes[number]
+        part, whole = (quote(s.batch.cells.item(row, at)) for at in (rule.part, rule.whole))
+        yield (
+            f"{s.headers[rule.whole]} holds {s.headers[rule.part]} in {s.rule_count(rule)}, "
+            f"but here {part} is not in {whole}"
+        )
+
+
 def _arithmetic(s: Suspects) -> list[str]:
     said = np.empty(len(s.rows), object)
     # The formula that gives this column comes last, so it has the last word.
@@ -119,6 +134,10 @@ ROW_REASONS = (
     Reason("missing", lambda s: s["is_empty"] * (s["conflict"] > 0.1) * 1.6, _FROM_PEERS),
     Reason("conflict", _conflict, _FROM_PEERS),
     Reason("typo", _misspelt_peer, _FROM_PEERS),
+    Reason("format", _reformatted_peer, _FROM_PEERS),
+    Reason(
+        "conflict", lambda s: np.minimum(1.5 * (s["not_quoted"] + s["misquotes"]), 0.9), _not_quoted
+    ),
     Reason(
         "conflict", lambda s: 0.7 * s["worst_break"], _by_dependency("broken", _key_does_not_fit)
     ),

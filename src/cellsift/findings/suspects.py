@@ -14,6 +14,7 @@ from cellsift.representation.column import Column
 from cellsift.representation.profile import Profile
 from cellsift.representation.relations.arithmetic import Formula
 from cellsift.representation.relations.order import Order
+from cellsift.representation.relations.quotes import Quote
 from cellsift.support.arrays import Floats, Ints
 
 _LONGEST_QUOTE = 40
@@ -73,7 +74,7 @@ class Suspects:
     def among(self, count: float) -> str:
         return f"{f'{count:,.0f}' if count else 'none'} of the {self.scope}"
 
-    def rule_count(self, rule: Formula | Order) -> str:
+    def rule_count(self, rule: Formula | Order | Quote) -> str:
         """Rows in which a column of the rule is empty neither obey it nor break it."""
         testable = (
             f" of the {rule.tested:,} testable among" if rule.tested < self.profile.rows else ""
@@ -98,6 +99,12 @@ class Reason:
 
 def quote(text: str) -> str:
     return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[: _LONGEST_QUOTE - 1]}…'"
+
+
+def quote_from(text: str, place: int) -> str:
+    """A long text is shown from just before `place`."""
+    start = max(place - 15, 0) if len(text) > _LONGEST_QUOTE else 0
+    return quote("…" * bool(start) + text[start:])
 
 
 def show_number(number: float, is_date: bool = False) -> str:

@@ -1,11 +1,11 @@
 """Reasons that rest on the value itself, beside the rest of its column."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
-from cellsift.findings.suspects import Reason, Suspects, quote, show_number
+from cellsift.findings.suspects import Reason, Suspects, quote, quote_from, show_number
 from cellsift.support.arrays import Floats
 from cellsift.support.wording import counted
 
@@ -13,7 +13,7 @@ _RARE = np.log(0.1)
 
 
 def _rare(s: Suspects, shape: str) -> Floats:
-    """From 0 for a look that a tenth of the rows share, to 1 for one in a thousand or a lone one."""
+    """From 0 for a look that a tenth of the rows share, to 1 for a lone one or one in 1,000."""
     rarest = max(np.log(1.5 / s.profile.rows), np.log(0.001))
     return np.clip((_RARE - s[f"{shape}_rarity"]) / max(_RARE - rarest, 1), 0, 1)
 
@@ -22,8 +22,8 @@ def _garbled(s: Suspects) -> Iterator[str]:
     for text, *_ in s.each():
         at = next((at for at, each in enumerate(text) if not " " <= each <= "~"), 0)
         yield (
-            f"{quote(text[max(at - 10, 0) : at + 10])} holds characters that are left when text "
-            "is read in the wrong encoding"
+            f"{quote_from(text, at)} holds characters that are left when text is read in the "
+            "wrong encoding"
         )
 
 
@@ -45,6 +45,15 @@ def _impossible(s: Suspects) -> Iterator[str]:
         )
 
 
+def _reordered(s: Suspects) -> Iterator[str]:
+    example, dates = s.profile.usual("shape")[0], s.profile.rows_with("is_date")
+    for text, *_ in s.each():
+        yield (
+            f"{quote(text)} has its day, month and year in another order than {s.among(dates)}, "
+            f"such as {quote(example)}"
+        )
+
+
 def _negative(s: Suspects) -> Iterator[str]:
     others = s.profile.rows_with("is_number") - s.profile.rows_with("is_negative")
     for text, *_ in s.each():
@@ -63,17 +72,17 @@ def _near(s: Suspects) -> Iterator[str]:
         gap = f"is {counted(distance, 'edit')} from" if distance else "differs only in case from"
         if text.split() == other.split():
             gap = "differs only in spacing from"
-        # Long texts are shown from just before the place where they part.
-        start = max(len(commonprefix([text, other])) - 15, 0) if len(text) > 40 else 0
-        own, near = (quote("…" * bool(start) + each[start:]) for each in (text, other))
+        own, near = (quote_from(each, Prefix.similarity(text, other)) for each in (text, other))
         yield f"{own} {gap} {near}, which is in {s.among(count)}"
 
 
 def _near_strength(s: Suspects) -> Floats:
     # Numbers and codes lie near each other by nature, unless one of them is far more common.
     needed = np.where(s["has_digit"] * s["same_pattern"] > 0, 8, 2.5)
-    is_near = (s["likeness"] >= 0.6) | ((s["nearness"] == 1) & (s["is_number"] == 0))
-    return is_near * np.minimum(s["neighbour_ratio"] / needed, 1) * (0.6 + 0.5 * s["likeness"])
+    is_near = (s["likeness"] >= 0.6) & (s["nearness"] > 0.3)
+    is_near |= (s["nearness"] == 1) & (s["is_number"] == 0)
+    closeness = 0.6 + 0.5 * s["likeness"] + 0.25 * (s["nearness"] == 1) * (s["has_digit"] == 0)
+    return is_near * np.minimum(s["neighbour_ratio"] / needed, 1) * closeness
 
 
 def _spaced(s: Suspects) -> Iterator[str]:
@@ -105,6 +114,16 @@ def _character(s: Suspects) -> Iterator[str]:
         yield f"{quote(text)} holds {what}, which is in {'at most ' * (count > 1)}{s.among(count)}"
 
 
+def _character_strength(s: Suspects) -> Floats:
+    # Any text has a rarest letter, which tells only where letters do not belong.
+    is_letter = np.strings.isalpha(s["rarest_character"].astype(np.uint32).view("U1"))
+    is_prose = s.profile.rows_with("has_lower") + s.profile.rows_with("has_upper") > (
+        s.profile.rows_with("has_digit") / 2
+    )
+    is_rare = s["character_rows"] <= max(s.profile.rows / 300, 1)
+    return is_rare * np.where(is_letter & is_prose, 0.1, 0.6)
+
+
 def _outlier(s: Suspects) -> Iterator[str]:
     for text, low, high, is_high, dated in s.each("usual_low", "usual_high", "is_high", "is_date"):
         side = ("below", "above", "before", "after")[int(is_high) + 2 * int(dated)]
@@ -122,8 +141,8 @@ def _outlier_strength(s: Suspects) -> Floats:
 def _odd_part(s: Suspects) -> Iterator[str]:
     for text, part, low, high in s.each("odd_slot", "slot_low", "slot_high"):
         yield (
-            f"{quote(text)} has {part:.0f} where four in five values of {s.header} have "
-            + (f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}")
+            f"{quote(text)} has {show_number(part)} where four in five values of {s.header} have "
+            + " to ".join(map(show_number, dict.fromkeys((low, high))))
         )
 
 
@@ -147,6 +166,20 @@ def _rare_value_strength(s: Suspects) -> Floats:
     return (0.05 + 0.5 * _rare(s, "value")) * (s["count"] * 4 < s.profile.usual("value")[1])
 
 
+def _recurring(s: Suspects) -> Iterator[str]:
+    singles = s.profile.rows_with("is_single")
+    for text, count in s.each("count"):
+        yield (
+            f"{quote(text)} recurs in {s.among(count)}, though {singles:,.0f} of them have a "
+            f"value of {s.header} that no other has"
+        )
+
+
+def _recurring_strength(s: Suspects) -> Floats:
+    mostly_single = s.profile.rows_with("is_single") > 0.3 * s.profile.rows
+    return mostly_single * np.minimum(0.25 * s["log_count"], 0.6)
+
+
 def _plain(s: Suspects) -> Iterator[str]:
     for text, count in s.each("count"):
         yield f"no single sign stands out against {quote(text)}, which is in {s.among(count)}"
@@ -163,6 +196,7 @@ VALUE_REASONS = (
     Reason("missing", lambda s: 1.5 * s["is_empty"], _empty),
     Reason("placeholder", lambda s: 1.45 * s["is_placeholder"], _placeholder),
     Reason("format", lambda s: 1.4 * s["impossible_date"], _impossible),
+    Reason("format", lambda s: 1.4 * s["reordered_date"], _reordered),
     Reason("outlier", _negative_strength, _negative),
     Reason("format", lambda s: 1.35 * s["only_case"], _near),
     Reason("format", lambda s: 1.35 * s["outer_space"] * (s["shape_share"] < _RARE), _spaced),
@@ -173,10 +207,9 @@ VALUE_REASONS = (
     _look("shape", "a form", 0.8),
     _look("pattern", "a pattern of characters", 0.65),
     _look("length", "a length", 0.5),
-    Reason(
-        "typo", lambda s: 0.6 * (s["character_rows"] <= max(s.profile.rows / 300, 1)), _character
-    ),
+    Reason("typo", _character_strength, _character),
     Reason("typo", _word_strength, _near_word),
     Reason("typo", lambda s: 0.3 * s["word_is_unlisted"] * (1 + s["slipped_word"]), _unlisted_word),
+    Reason("duplicate", _recurring_strength, _recurring),
     Reason("outlier", _rare_value_strength, _rare_value),
 )

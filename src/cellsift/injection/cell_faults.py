@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -19,6 +20,11 @@ def _spread(scene: Scene, rng: Random, column: int) -> list[int]:
     return [column, *rng.sample(range(scene.width), rng.choice((0, rng.randrange(scene.width))))]
 
 
+def _sparingly(scene: Scene, rng: Random, edits: Iterator[Edit]) -> Iterator[Edit]:
+    """Gaps in much of a column are more often its nature than an accident."""
+    return islice(edits, 1 + scene.height // rng.choice((40, 40, 20, 20, 4)))
+
+
 def typo(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
     columns = _spread(scene, rng, column)
     sample = "".join(_example(scene, rng, each) for each in columns * 5)
@@ -26,11 +32,12 @@ def typo(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
 
 
 def missing(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
-    return scene.edit(rng, [column], lambda text: "")
+    return _sparingly(scene, rng, scene.edit(rng, [column], lambda text: ""))
 
 
 def placeholder(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
-    return scene.edit(rng, _spread(scene, rng, column), editors.placeholder(rng))
+    edits = scene.edit(rng, _spread(scene, rng, column), editors.placeholder(rng))
+    return _sparingly(scene, rng, edits)
 
 
 def reformat(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
@@ -74,6 +81,31 @@ def outlier(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
         )
     )
     yield from scene.edit(rng, [column], lambda text: editors.with_number(text, change))
+
+
+def noise(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
+    """Numbers that a faulty meter or conversion has moved, though not always out of range."""
+    if not (numeric := scene.mostly("is_number")):
+        return
+    spread = rng.choice((0.02, 0.1, 0.3, 0.5, 1))
+    raw = rng.random() < 0.35
+
+    def disturb(text: str) -> str:
+        factor = 1 + rng.choice((-1, 1)) * spread * rng.uniform(0.1, 1)
+        if raw and re.fullmatch(r"-?\d{1,15}\.\d+", text):
+            return repr(float(text) * factor)
+        return editors.with_number(text, lambda number: number * factor)
+
+    yield from scene.edit(rng, rng.sample(numeric, min(len(numeric), rng.randint(1, 3))), disturb)
+
+
+def copied(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
+    """Values from a few other rows, as a careless fill or a bad join leaves them."""
+    varied = [at for at, each in enumerate(scene.columns) if len(each.texts) > scene.height / 3]
+    column = rng.choice(varied) if varied and rng.random() < 0.8 else column
+    donors = [_example(scene, rng, column) for _ in range(rng.choice((1, 3, 8, 20, 40)))]
+    weights = [rng.expovariate(1) for _ in donors]
+    return scene.edit(rng, [column], lambda text: rng.choices(donors, weights)[0] or text)
 
 
 def negative(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:

@@ -13,13 +13,15 @@ from cellsift.injection.scene import Fault, Scene
 from cellsift.tables.reading import read_table
 
 _FAULTS: dict[str, tuple[Fault, float]] = {
-    "typo": (cell_faults.typo, 5),
+    "typo": (cell_faults.typo, 6),
     "missing": (cell_faults.missing, 1.5),
     "placeholder": (cell_faults.placeholder, 1),
     "format": (cell_faults.reformat, 2.5),
     "unit": (cell_faults.unit, 0.5),
     "out_of_domain": (cell_faults.out_of_domain, 0.5),
     "outlier": (cell_faults.outlier, 1),
+    "noise": (cell_faults.noise, 0.8),
+    "copied": (cell_faults.copied, 1.2),
     "dependency": (row_faults.dependency, 3),
     "shifted": (row_faults.shifted, 0.3),
     "merged": (row_faults.merged, 0.4),
@@ -31,8 +33,8 @@ _FAULTS: dict[str, tuple[Fault, float]] = {
     "order": (row_faults.order, 1.5),
     "duplicate": (row_faults.duplicate, 0.8),
     "impossible_date": (cell_faults.impossible_date, 0.6),
-    "negative": (cell_faults.negative, 0.6),
-    "combination": (row_faults.combination, 1.5),
+    "negative": (cell_faults.negative, 0.9),
+    "combination": (row_faults.combination, 2.5),
 }
 KINDS: Mapping[str, float] = {kind: weight for kind, (_, weight) in _FAULTS.items()}
 """Each kind of error, and how often it is drawn."""
@@ -69,7 +71,7 @@ class Injector:
             quota = min(budget, before + max(round(budget * share), 1))
             strain = [0] * scene.width
             # An accident spoils a minority of a column; beyond that it is a systematic fault.
-            most = scene.height * (1 if share == 1 else max(0.25, 1.5 * rate))
+            most = scene.height * (1 if share == 1 else max(0.3, 1.5 * rate))
             for edit in _FAULTS[kind][0](scene, rng, rng.randrange(scene.width)):
                 if kind == "systematic" and len(edit) > quota - before:
                     break

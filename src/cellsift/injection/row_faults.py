@@ -15,7 +15,7 @@ def _break(scene: Scene, rng: Random, keys: int) -> Iterator[Edit]:
     if not (strong := [each for each in strong if each.lift > 0.5]):
         return
     broken = rng.choices(strong, [each.lift**6 for each in strong])[0]
-    column = broken.column if rng.random() < 0.8 else rng.choice(broken.keys)
+    column = broken.column if rng.random() < 0.75 else rng.choice(broken.keys)
     pool = scene.cells[column] if rng.random() < 0.7 else sorted(set(scene.cells[column]))
     pool = [text for text in pool if text]
     if rng.random() < 0.2:
@@ -49,7 +49,7 @@ def arithmetic(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
 def order(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
     if not (strict := [each for each in scene.rules.orders if each.obeying == each.tested]):
         return
-    broken = rng.choices(strict, [1 if each.dates else 0.1 for each in strict])[0]
+    broken = rng.choice([each for each in strict if each.dates] or strict)
     lesser, greater = (scene.columns[at].numbers for at in (broken.lesser, broken.greater))
     ranked = np.argsort(greater)
     earlier = np.searchsorted(greater[ranked], np.nan_to_num(lesser, nan=-np.inf))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
+import numpy as np
 import polars as pl
 
 from cellsift.representation.column import Column
@@ -14,6 +15,7 @@ Edit = list[tuple[int, int, str]]
 Editor = Callable[[str], str]
 
 _STUDIED_ROWS = 20_000
+_CLUSTERED = 0.25
 
 
 class Scene:
@@ -45,14 +47,19 @@ class Scene:
         return rng.sample(range(self.height), self.height)
 
     def edit(self, rng: Random, columns: Sequence[int], editor: Editor) -> Iterator[Edit]:
-        """Apply `editor` to the filled cells of `columns`, in random order."""
-        cells = [(row, column) for column in columns for row in range(self.height)]
-        while cells:
-            at = rng.randrange(len(cells))
-            cells[at], cells[-1] = cells[-1], cells[at]
-            row, column = cells.pop()
-            if text := self.cells[column][row]:
-                yield [(row, column, editor(text))]
+        """Apply `editor` to the filled cells of `columns`: at random, or group by group."""
+        draws = np.random.default_rng(rng.getrandbits(32))
+        order = draws.permutation(self.height * len(columns))
+        if len(columns) == 1 and self.height <= _STUDIED_ROWS and rng.random() < _CLUSTERED:
+            # Faults often follow a value of the column itself, or of another such as a branch.
+            guide = self.columns[rng.choice((columns[0], rng.randrange(self.width)))]
+            turns = draws.permutation(len(guide.texts))[guide.codes[order]]
+            spared = draws.random(len(order)) > rng.choice((1, 0.6, 0.3))
+            order = order[np.lexsort((turns, spared))]
+        for cell in order:
+            at, row = divmod(int(cell), self.height)
+            if text := self.cells[columns[at]][row]:
+                yield [(row, columns[at], editor(text))]
 
 
 Fault = Callable[[Scene, Random, int], Iterator[Edit]]

@@ -9,7 +9,10 @@ from cellsift.support.arrays import Floats, Mask
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NAME = rf"(?i)\b(?:{_MONTHS.replace(' ', '|')})"
-_DIGITS = r"^\s*(?:\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?)(?:[^\d.]|\.?$)"
+_DIGITS = (
+    r"^\s*(?:\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?)"
+    r"(?:[^\d.]|\.?$)"
+)
 _COMPACT = r"^(?:19|20)\d{6}$"
 _ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
 """Which of the first three numbers are the year, the month and the day."""
@@ -43,6 +46,18 @@ class DateStyle:
         real &= present & (year >= 1000) & (year <= 9999)
         days = start + day - 1 + _time_of_day(texts, parts)
         return np.where(real, days, np.nan), present & ~real
+
+    def fits_another_order(self, texts: Texts, impossible: Mask) -> Mask:
+        """Which of the impossible dates would be real with their parts in another order."""
+        fits = np.zeros(len(texts), np.bool_)
+        if impossible.any() and not (self.named_month or self.compact):
+            some = Texts(texts.series.filter(impossible))
+            # A year of four digits says where it stands; one of two stands where the column's do.
+            has_long_year = (some.slots[:, :3] >= 1000).any(axis=1)
+            for order in _ORDERS:
+                plausible = has_long_year | (order[0] == self.order[0])
+                fits[impossible] |= plausible & np.isfinite(DateStyle(order).read(some)[0])
+        return fits
 
 
 def _time_of_day(texts: Texts, parts: Floats) -> Floats:

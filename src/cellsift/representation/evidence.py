@@ -10,7 +10,14 @@ import polars as pl
 from cellsift.grouping.dependencies import Dependency, find_dependencies
 from cellsift.representation.column import Column
 from cellsift.representation.profile import Profile
-from cellsift.representation.relations import agreement, arithmetic, order, repeats, trends
+from cellsift.representation.relations import (
+    agreement,
+    arithmetic,
+    order,
+    quotes,
+    repeats,
+    trends,
+)
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.repeats import Repeats
 from cellsift.representation.relations.tally import Tally, count
@@ -23,6 +30,7 @@ CONTEXT_FEATURES = (
     *arithmetic.FEATURES,
     *order.FEATURES,
     *trends.FEATURES,
+    *quotes.FEATURES,
     *repeats.FEATURES,
 )
 SOURCE_FEATURES = ("source_effect", "reports_once", "reported_columns")
@@ -70,6 +78,7 @@ class Evidence:
         self.formulas = arithmetic.find_formulas(columns)
         self.orders = order.find_orders(columns)
         self.trends = trends.find_trends(columns, related)
+        self.quotes = quotes.find_quotes(columns)
         keys = []
         for at, column in enumerate(columns):
             share = (unique_shares or {}).get(at) or repeats.unique_share(column.cells)
@@ -128,6 +137,7 @@ class Evidence:
         arithmetic.measure(self.formulas, columns)
         order.measure(self.orders, columns)
         trends.measure(self.trends, columns)
+        quotes.measure(self.quotes, columns)
         for repeated in peers.repeats:
             repeated.measure(cells, columns)
         return columns
@@ -157,6 +167,7 @@ class Evidence:
         links += [(operand, each.column) for each in self.formulas for operand in each.operands]
         links += [(each.lesser, each.greater) for each in self.orders]
         links += [(each.guide, each.column) for each in self.trends]
+        links += [(each.part, each.whole) for each in self.quotes]
         partners: list[set[int]] = [set() for _ in self.profiles]
         for one, other in links:
             partners[one].add(other)

@@ -73,12 +73,13 @@ class Profile:
             column.readings |= signal.measure(values)
 
     def _welcome(self, column: Column, unseen: Mask) -> None:
-        """A later batch brings new keys and dates. Well-formed ones get a typical value's readings."""
+        """A later batch brings new keys and dates. Well-formed ones read as typical values."""
         reading = dict(zip(VALUE_FEATURES, column.matrix(VALUE_FEATURES), strict=True))
         usual_pattern = column.readings["pattern_rows"] >= max(0.05 * self.rows, 1)
         usual_shape = column.readings["shape_rows"] >= max(0.05 * self.rows, 1)
         is_number, is_whole = reading["is_number"] > 0, reading["is_whole"] > 0
-        valid = usual_pattern & (reading["has_digit"] > 0) & (reading["impossible_date"] == 0)
+        no_date = reading["impossible_date"] + reading["reordered_date"] > 0
+        valid = usual_pattern & (reading["has_digit"] > 0) & ~no_date
         if len(self._numbers):
             number, lowest, highest = column.readings["number"], *self._numbers[[0, -1]]
             timely = (number >= lowest - _YEAR) & (number <= highest + 10 * _YEAR)

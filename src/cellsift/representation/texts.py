@@ -11,9 +11,10 @@ from cellsift.support.hashing import combine
 EDGE, DIGIT, LOWER, UPPER, SPACE, OTHER_SYMBOL = range(6)
 PUNCTUATION = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\t\n"
 """Each of these is a class of its own, numbered on from `OTHER_SYMBOL`."""
+POINT = OTHER_SYMBOL + 1 + PUNCTUATION.index(".")
 CLASS_COUNT = OTHER_SYMBOL + 1 + len(PUNCTUATION)
 SLOTS = 6
-"""How many of a text's digit runs are read as numbers."""
+"""How many of a text's numbers are read."""
 
 _HEAD, _TAIL = 150, 10
 _BASE = 0x9E3779B97F4A7C15
@@ -129,24 +130,37 @@ class Texts:
 
     @cached_property
     def slots(self) -> Floats:
-        """The first digit runs as numbers, texts by `SLOTS`; -1 where a text has fewer."""
+        """The first numbers in each text, texts by `SLOTS`; -1 where a text has fewer."""
         slots = np.full((len(self), SLOTS), -1.0)
         runs = np.flatnonzero(self.runs.classes == DIGIT)
         if not len(runs):
             return slots
-        owners = self.runs.owners[runs]
-        counts = np.bincount(owners, minlength=len(self))
-        ranks = np.arange(len(runs)) - (np.cumsum(counts) - counts)[owners]
-        early = ranks < SLOTS
-        runs, owners, ranks = runs[early], owners[early], ranks[early]
         starts, lengths = self.runs.starts[runs], self.run_lengths[runs]
-        numbers = np.zeros(len(runs), np.intp)
+        numbers = np.zeros(len(runs))
         for place in range(min(lengths.max(), _MAX_DIGITS)):
             # ASCII, Arabic and full-width digits all keep their value in the low four bits.
             digits = self.points.take(starts + place, mode="clip") & 15
             numbers = np.where(place < lengths, numbers * 10 + digits, numbers)
-        slots[owners, ranks] = numbers
+        dotted = (np.diff(runs) == 2) & (self.classes[starts[1:] - 1] == POINT)
+        # One point makes a fraction; more make a date, a version or an address.
+        chain = np.pad(dotted, 1)
+        fractions = np.flatnonzero(dotted & ~chain[:-2] & ~chain[2:]) + 1
+        places = np.minimum(lengths[fractions], _MAX_DIGITS)
+        numbers[fractions - 1] += numbers[fractions] / 10.0**places
+        numbers, owners = (
+            np.delete(numbers, fractions),
+            self.runs.owners[np.delete(runs, fractions)],
+        )
+        counts = np.bincount(owners, minlength=len(self))
+        ranks = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+        early = ranks < SLOTS
+        slots[owners[early], ranks[early]] = numbers[early]
         return slots
+
+    @cached_property
+    def letter_sums(self) -> Hashes:
+        """The same for any order of a text's characters."""
+        return np.add.reduceat(self.points * self.points, self.starts).view(np.uint64)
 
     def words(self, shortest: int, longest: int) -> tuple[Ints, Ints, Ints, Hashes]:
         """The owner, start, length and case-blind hash of each run of letters."""

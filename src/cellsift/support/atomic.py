@@ -1,7 +1,6 @@
 """Writes that either finish or leave nothing behind."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +31,7 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 @contextmanager
 def _draft_beside(target: Path) -> Iterator[Path]:
-    draft = target.parent / f".cellsift-{secrets.token_hex(6)}{target.suffix}"
+    draft = target.parent / f".cellsift-{os.urandom(6).hex()}{target.suffix}"
     try:
         if target.is_dir():
             raise OutputError(f"Cannot write {target}: it is a folder. Name a file inside it.")

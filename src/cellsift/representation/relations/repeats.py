@@ -14,7 +14,7 @@ from cellsift.support.hashing import Index, encode, hash_texts, padded
 FEATURES = ("repeated", "first_of_repeats")
 COLUMN_FEATURES = ("uniqueness", "sortedness", "named_like_id", "repeats_over_chance")
 
-NEARLY_UNIQUE = 0.85
+NEARLY_UNIQUE = 0.75
 _FEWEST_ROWS = 10
 _ID_HEADER = re.compile(r"(id|key|code|ref|sku|number|[\W_](no|nr|num)|#|index)\W*(\(.*\))?$")
 
@@ -50,7 +50,7 @@ def describe_key(at: int, column: Column, header: str, share: float, rows: int) 
 
 
 def _rises(cells: pl.Series) -> Mask:
-    """Whether each cell is no less than the one before; shorter text comes first, as 9 before 10."""
+    """Whether each cell is no less than the one before; shorter comes first, as 9 before 10."""
     growth = np.diff(cells.str.len_bytes().to_numpy().astype(np.intp))
     return (growth > 0) | ((growth == 0) & (cells[1:] >= cells[:-1]).to_numpy())
 

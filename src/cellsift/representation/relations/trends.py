@@ -13,7 +13,7 @@ FEATURES = ("off_trend", "trend_strength")
 _BIN_ROWS = 11
 _MOST_BINS = 200
 _CANDIDATES = 3
-_LOOSEST = 0.15
+_LOOSEST = 0.4
 
 
 @dataclass(frozen=True, eq=False)

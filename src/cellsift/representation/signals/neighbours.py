@@ -16,7 +16,7 @@ _FAR = 40
 class Neighbours:
     FEATURES = (
         *("nearness", "likeness", "neighbour_ratio", "neighbour_share", "only_case"),
-        *("same_pattern", "same_length", "is_longer", "rival_neighbours"),
+        *("same_pattern", "same_length", "is_longer", "same_letters", "rival_neighbours"),
     )
 
     def __init__(self, reference: Values) -> None:
@@ -33,6 +33,7 @@ class Neighbours:
         self._counts = counts[frequent]
         self._lengths = texts.lengths[frequent]
         self._patterns = texts.shapes["pattern"][frequent]
+        self._letters = texts.letter_sums[frequent]
 
     def measure(self, values: Values) -> Readings:
         if not self._lowered:
@@ -55,6 +56,7 @@ class Neighbours:
             "same_pattern": self._patterns[nearest] == texts.shapes["pattern"],
             "same_length": self._lengths[nearest] == texts.lengths,
             "is_longer": texts.lengths > self._lengths[nearest],
+            "same_letters": self._letters[nearest] == texts.letter_sums,
             "rival_neighbours": np.log((distances == distance).sum(axis=0, dtype=np.uint16)),
         }
         nearest[~found] = -1

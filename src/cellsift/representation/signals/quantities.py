@@ -10,6 +10,7 @@ from cellsift.representation.texts import SLOTS, Texts
 from cellsift.support.arrays import Floats, Mask
 
 _LEVELS = np.array([0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
+_STEPS = (5, 10, 100, 1000)
 
 
 class Spread:
@@ -41,7 +42,8 @@ class Spread:
 
 class Quantities:
     FEATURES = (
-        *("is_number", "is_date", "impossible_date", "is_negative", "is_zero", "is_whole"),
+        *("is_number", "is_date", "impossible_date", "reordered_date"),
+        *("is_negative", "is_zero", "is_whole", "roundness"),
         *("is_high", "beyond_half", "beyond_most", "beyond_all", "isolation"),
         *("log_beyond_most", "log_beyond_all", "slot_beyond_most", "slot_beyond_all"),
     )
@@ -75,6 +77,9 @@ class Quantities:
         numbers, impossible = self._read(values.texts)
         known = ~np.isnan(numbers)
         is_number = known & (self._dates is None)
+        reordered = (
+            self._dates.fits_another_order(values.texts, impossible) if self._dates else False
+        )
         quantiles = self._spread.quantiles
         safe = np.where(known, numbers, quantiles[3])
         logs = np.where(known & (safe != 0), _logs(safe), self._log_spread.quantiles[3])
@@ -84,10 +89,12 @@ class Quantities:
             "usual_high": np.broadcast_to(quantiles[-2], len(numbers)),
             "is_number": is_number,
             "is_date": known & ~is_number,
-            "impossible_date": impossible,
+            "impossible_date": impossible & ~np.bool_(reordered),
+            "reordered_date": impossible & reordered,
             "is_negative": is_number & (safe < 0),
             "is_zero": is_number & (safe == 0),
             "is_whole": is_number & (safe == np.rint(safe)),
+            "roundness": is_number * sum(safe / step == np.rint(safe / step) for step in _STEPS),
             "is_high": safe > quantiles[3],
             "beyond_half": self._spread.beyond(safe, 2),
             "beyond_most": self._spread.beyond(safe, 1),
