@@ -58,8 +58,7 @@ def prior_samples(corpus: Sequence[Path], seed: int) -> Samples:
         for at, column in enumerate(batch.columns):
             some = rows[columns == at]
             features = [
-                column.matrix(VALUE_FEATURES)[:, column.codes[some]].T,
-                column.matrix(CONTEXT_FEATURES, some).T,
+                column.some(some).matrix((*VALUE_FEATURES, *CONTEXT_FEATURES)).T,
                 np.tile(batch.evidence.column_features[at], (len(some), 1)),
             ]
             scaled = weights[columns == at] * episode.weight

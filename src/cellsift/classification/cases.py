@@ -116,13 +116,13 @@ def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -
     """The cells of column `at` in these rows of an assessed batch."""
     batch = assessment.batch
     column = batch.columns[at]
-    codes, outputs = column.codes[rows], assessment.outputs(at, rows)
+    cells, outputs = column.some(rows), assessment.outputs(at, rows)
     priors = assessment.probabilities[at, rows]
     features = np.zeros((len(CASE_FEATURES), len(rows)), np.float32)
     features[: SUMMARY_WIDTH + 1] = outputs.T
     named = dict(zip(CASE_FEATURES, features, strict=True))
     for name in (*_READINGS, *_CONTEXT):
-        named[name][:] = _reading(column, name, rows, codes)
+        named[name][:] = cells[name]
     others = np.maximum(assessment.row_totals[rows] - priors, 0)
     named["row_expected"][:] = np.log1p(others)
     named["row_excess"][:] = np.log((others + 0.1) / (climate.row_total + 0.1))
@@ -134,22 +134,22 @@ def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -
 
     traits = np.zeros((len(TRAITS), len(rows)), np.uint64)
     trait = dict(zip(TRAITS, traits, strict=True))
-    _fill_value_traits(trait, column, rows, codes)
+    _fill_value_traits(trait, column, rows, cells.codes)
     trait["band"][:] = np.searchsorted(_BANDS, outputs[:, -1]) + 1
     oddity = trait["band"].astype(np.intp) * 2 + (named["shape_share"] < np.log(0.05))
     for name, level in _ODDITIES.items():
-        oddity = 2 * oddity + (_reading(column, name, rows, codes) > level)
+        oddity = 2 * oddity + (cells[name] > level)
     trait["oddity"][:], trait["any"][:] = oddity, 1
     if "claim" in column.context:
         agreement = batch.peers.first_agreements[at]
-        claims = column.context["claim"][rows]
+        claims = cells["claim"]
         trait["claim"][:] = agreement.claim_hashes[claims]
         trait["group"][:] = agreement.key_hashes[claims]
-        trait["witness"][:] = (column.context["witness"][rows] + 1) * (named["conflict"] > 0.1)
+        trait["witness"][:] = (cells["witness"] + 1) * (named["conflict"] > 0.1)
         if agreement.dependency.source is not None:
             trait["source"][:] = batch.columns[agreement.dependency.source].hashes[rows]
-    if "broken" in column.context:
-        trait["breach"][:] = (column.context["broken"][rows] + 1) * (named["worst_break"] > 0.15)
+    if "worst_break" in column.context:
+        trait["breach"][:] = (cells["broken"] + 1) * (named["worst_break"] > 0.15)
     if batch.vectors:
         vectors = batch.vectors[batch.cells.columns[at]][rows].astype(np.float64)
         planes = np.random.default_rng(0).normal(size=(vectors.shape[1], _EMBEDDING_BITS))
@@ -171,9 +171,3 @@ def _fill_value_traits(trait: dict[str, Hashes], column: Column, rows: Ints, cod
         trait[f"slot{slot}"][:] = column.texts.slots[codes, slot] + 1
     if "number" in column.readings:
         trait["number"][:] = np.nan_to_num((np.arcsinh(column.numbers[rows]) + 300) * 1e12)
-
-
-def _reading(column: Column, name: str, rows: Ints, codes: Ints) -> np.ndarray | float:
-    if name in column.context:
-        return column.context[name][rows]
-    return column.readings[name][codes] if name in column.readings else 0.0

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cellsift.support.arrays import Floats
+from cellsift.representation.texts import powers
+from cellsift.support.arrays import Floats, Hashes
+from cellsift.support.hashing import encode
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
@@ -14,6 +16,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 # under 256 is exact in 32 bits, so the order cannot show in the findings.
 _VALUE_STEPS, _WEIGHT_STEPS = np.float32(64), np.float32(1024)
 _ROWS_IN_CACHE = 1024
+_WORTH_MERGING = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,11 @@ class Network:
         if fixed is not None:
             shift = np.einsum("f,fh->h", fixed, self.weights[0][-len(fixed) :])
             biases[0] += shift[:, None] * _VALUE_STEPS
+        patterns = None
+        if inputs.shape[1] > _WORTH_MERGING:
+            # Ids, amounts and the like differ in their text far more often than in their evidence.
+            firsts, patterns = encode(_fingerprints(inputs))
+            inputs = inputs.take(firsts, axis=1)
         outputs = np.empty((inputs.shape[1], len(self.weights[-1]) + 1), np.float32)
         for start in range(0, len(outputs), _ROWS_IN_CACHE):
             rows = slice(start, start + _ROWS_IN_CACHE)
@@ -47,12 +55,20 @@ class Network:
             outputs[rows, -1:] = (weights[-1] @ np.rint(layer, out=layer) + biases[-1]).T
             outputs[rows, :-1] = layer.T
         outputs /= _VALUE_STEPS
-        return outputs
+        return outputs if patterns is None else outputs.take(patterns, axis=0)
 
     def arrays(self) -> dict[str, np.ndarray]:
         layers = {f"weights{at}": each for at, each in enumerate(self.weights)}
         layers |= {f"biases{at}": each for at, each in enumerate(self.biases)}
         return {"features": np.array(self.features), **layers}
+
+
+def _fingerprints(inputs: Floats) -> Hashes:
+    """Equal for the rows that the grid makes equal."""
+    prints = np.zeros(inputs.shape[1], np.uint64)
+    for feature, weight in zip(inputs, powers(len(inputs)), strict=True):
+        prints += np.rint(feature * _VALUE_STEPS).astype(np.int64).view(np.uint64) * weight
+    return prints
 
 
 @cache

@@ -50,7 +50,8 @@ class Assessment:
             if column.context:
                 doubtful = (outputs[:, -1] > PLAINLY_RIGHT).take(places)
                 rows = np.flatnonzero(doubtful | alarmed(column))
-                inputs = np.vstack([values[:, places[rows]], column.matrix(CONTEXT_FEATURES, rows)])
+                context = column.some(rows).matrix(CONTEXT_FEATURES)
+                inputs = np.vstack([values.take(places[rows], axis=1), context])
                 places = places.copy()
                 places[rows] = len(outputs) + np.arange(len(rows))
                 outputs = np.vstack([outputs, network.run(inputs, fixed)])

@@ -10,7 +10,7 @@ import numpy as np
 from cellsift.classification.cases import Cases
 from cellsift.classification.lessons import Lessons
 from cellsift.representation.batch import Batch
-from cellsift.representation.column import Column
+from cellsift.representation.column import Cells, Column
 from cellsift.representation.profile import Profile
 from cellsift.representation.relations.arithmetic import Formula
 from cellsift.representation.relations.order import Order
@@ -50,16 +50,11 @@ class Suspects:
         return self.build_cases(self.at, self.rows)
 
     @cached_property
-    def _codes(self) -> Ints:
-        return self.column.codes[self.rows]
+    def _cells(self) -> Cells:
+        return self.column.some(self.rows)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        """A reading for each cell; 0 where the column has no such reading."""
-        if name in self.column.context:
-            return self.column.context[name][self.rows]
-        if name in self.column.readings:
-            return self.column.readings[name][self._codes]
-        return np.zeros(len(self.rows), np.float32)
+        return self._cells[name]
 
     def each(self, *names: str) -> Iterator[tuple[Any, ...]]:
         """Each cell's text, followed by these readings."""

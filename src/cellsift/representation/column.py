@@ -1,5 +1,6 @@
 """One column of a batch of rows, with the evidence on each of its cells."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,8 @@ class Column:
         """Evidence on each distinct value."""
         self.context: Readings = {}
         """Evidence on each row's cell that comes from other columns or other rows."""
+        self.deferred: Callable[[Ints], Readings] | None = None
+        """More context, worked out only for the rows that are asked about."""
 
     @cached_property
     def numbers(self) -> Floats:
@@ -37,11 +40,40 @@ class Column:
         """Keep the greater of `levels` and what the context already has under that name."""
         self.context[name] = np.maximum(self.context.get(name, 0), levels, dtype=np.float32)
 
-    def matrix(self, names: tuple[str, ...], rows: Ints | None = None) -> Floats:
-        """Readings as features by distinct values or, given `rows`, context by those rows."""
-        source = self.readings if rows is None else self.context
-        features = np.zeros((len(names), len(self.texts if rows is None else rows)), np.float32)
+    def matrix(self, names: tuple[str, ...]) -> Floats:
+        """Readings, as features by distinct values."""
+        features = np.zeros((len(names), len(self.texts)), np.float32)
         for feature, name in zip(features, names, strict=True):
-            if name in source:
-                feature[:] = source[name] if rows is None else source[name].take(rows)
+            if name in self.readings:
+                feature[:] = self.readings[name]
         return features
+
+    def some(self, rows: Ints) -> "Cells":
+        return Cells(self, rows)
+
+
+class Cells:
+    """Some rows of a column, with every reading and every fact of context by name."""
+
+    def __init__(self, column: Column, rows: Ints) -> None:
+        self.column, self.rows, self.codes = column, rows, column.codes.take(rows)
+
+    @cached_property
+    def _deferred(self) -> Readings:
+        return self.column.deferred(self.rows) if self.column.deferred else {}
+
+    def get(self, name: str) -> np.ndarray | None:
+        if name in self.column.context:
+            return self.column.context[name].take(self.rows)
+        if name in self.column.readings:
+            return self.column.readings[name].take(self.codes)
+        return self._deferred.get(name)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        """0 for each cell where the column has no such reading."""
+        found = self.get(name)
+        return np.zeros(len(self.rows), np.float32) if found is None else found
+
+    def matrix(self, names: tuple[str, ...]) -> Floats:
+        """Features by rows."""
+        return np.array([self[name] for name in names], np.float32)

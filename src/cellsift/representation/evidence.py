@@ -11,11 +11,11 @@ from cellsift.grouping.dependencies import Dependency, find_dependencies
 from cellsift.representation.column import Column
 from cellsift.representation.profile import Profile
 from cellsift.representation.relations import (
-    agreement,
     arithmetic,
     order,
     quotes,
     repeats,
+    testimony,
     trends,
 )
 from cellsift.representation.relations.agreement import Agreement
@@ -26,7 +26,7 @@ from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.threads import in_threads
 
 CONTEXT_FEATURES = (
-    *agreement.FEATURES,
+    *testimony.FEATURES,
     *arithmetic.FEATURES,
     *order.FEATURES,
     *trends.FEATURES,
@@ -133,7 +133,7 @@ class Evidence:
             columns = [Column(series) for series in cells]
             for column, profile in zip(columns, self.profiles, strict=True):
                 profile.measure(column, peers.is_new)
-        agreement.measure(peers.agreements, cells, columns)
+        testimony.measure(peers.agreements, columns)
         arithmetic.measure(self.formulas, columns)
         order.measure(self.orders, columns)
         trends.measure(self.trends, columns)

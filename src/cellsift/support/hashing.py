@@ -5,6 +5,7 @@ import polars as pl
 
 from cellsift.support.arrays import Hashes, Ints
 
+_WORTH_A_QUERY = 30_000
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SCRAMBLE = np.uint64(0xBF58476D1CE4E5B9)
 
@@ -16,7 +17,8 @@ def hash_texts(texts: pl.Series) -> Hashes:
 
 def combine(first: Hashes, second: Hashes | Ints | int) -> Hashes:
     scrambled = first * _SCRAMBLE
-    return (scrambled ^ (scrambled >> np.uint64(29))) + np.asarray(second).astype(np.uint64)
+    scrambled ^= scrambled >> np.uint64(29)
+    return scrambled + np.asarray(second).astype(np.uint64, copy=False)
 
 
 class Index:
@@ -63,6 +65,16 @@ def encode(keys: Hashes) -> tuple[Ints, Ints]:
     if len(firsts) == len(keys):
         return firsts, firsts
     return firsts, Index(keys[firsts]).find(keys)
+
+
+def tally_keys(keys: Hashes) -> tuple[Ints, Ints]:
+    """The first position of each distinct key, in order, and how often each occurs."""
+    if len(keys) < _WORTH_A_QUERY:
+        firsts, codes = encode(keys)
+        return firsts, np.bincount(codes)
+    groups = pl.LazyFrame({"key": keys}).with_row_index().group_by("key")
+    found = groups.agg(pl.col("index").min(), pl.len()).sort("index").collect()
+    return found["index"].to_numpy().astype(np.intp), found["len"].to_numpy().astype(np.intp)
 
 
 class Totals:

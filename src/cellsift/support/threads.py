@@ -20,8 +20,12 @@ def in_threads(
         return
     from concurrent.futures import ThreadPoolExecutor
 
+    from threadpoolctl import threadpool_limits
+
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
-        yield from pool.map(work, items)
+        # BLAS's own threads would only spin against these.
+        with threadpool_limits(1, "blas"):
+            yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)

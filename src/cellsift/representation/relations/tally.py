@@ -4,6 +4,7 @@ Tallies of the parts of a table add up to the tally of the whole, which is what 
 judged in batches or partitions with the same result.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,12 @@ import polars as pl
 
 from cellsift.grouping.dependencies import Dependency
 from cellsift.support.arrays import Hashes, Ints
-from cellsift.support.hashing import Index, combine, encode, hash_texts
+from cellsift.support.hashing import Index, combine, encode, hash_texts, tally_keys
 
+HashesOf = Callable[[int], Hashes]
+"""Gives the hashes of a column's cells."""
+
+_EMPTY = hash_texts(pl.Series([""]))[0]
 REST = "\0the rest"
 """Stands for the values of a group that a tally does not list. They are peers, never rivals."""
 
@@ -38,24 +43,24 @@ class Tally:
         return Tally(keys[firsts], values.gather(firsts), sources[firsts], rows)
 
 
-def key_hashes(dependency: Dependency, cells: pl.DataFrame) -> Hashes:
+def key_hashes(dependency: Dependency, hashes_of: HashesOf) -> Hashes:
     """Each row's key; 0 where a part of it is empty."""
-    keys, filled = np.ones(cells.height, np.uint64), np.ones(cells.height, np.bool_)
-    for key in dependency.keys:
-        part = cells.to_series(key)
-        keys = combine(keys, hash_texts(part))
-        filled &= (part != "").to_numpy()
+    keys, *others = map(hashes_of, dependency.keys)
+    filled = keys != _EMPTY
+    for part in others:
+        keys, filled = combine(keys, part), filled & (part != _EMPTY)
     return keys * filled
 
 
 def count(dependency: Dependency, cells: pl.DataFrame) -> Tally:
-    keys, values = key_hashes(dependency, cells), cells.to_series(dependency.column)
+    keys = key_hashes(dependency, lambda at: hash_texts(cells.to_series(at)))
+    values = cells.to_series(dependency.column)
     entries = combine(keys, hash_texts(values))
     sources = np.zeros(cells.height, np.uint64)
     if dependency.source is not None:
         sources = hash_texts(cells.to_series(dependency.source))
         entries = combine(entries, sources)
-    firsts, codes = encode(entries)
+    firsts, rows = tally_keys(entries)
     keyed = keys[firsts] != 0
     firsts = firsts[keyed]
-    return Tally(keys[firsts], values.gather(firsts), sources[firsts], np.bincount(codes)[keyed])
+    return Tally(keys[firsts], values.gather(firsts), sources[firsts], rows[keyed])
