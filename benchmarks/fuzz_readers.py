@@ -1,6 +1,8 @@
 """Feed damaged files to the readers and writers. Anything but a CellsiftError is a fault.
 
 python -m benchmarks.fuzz_readers [--seconds 600] [--seed 0]
+
+Ctrl-C ends it early, with the counts so far.
 """
 
 import argparse
@@ -14,6 +16,7 @@ import time
 import traceback
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -142,7 +145,7 @@ def main() -> int:
     ods = (FIXTURES / "orders.ods").read_bytes()
     outcomes: Counter[str] = Counter()
     faults = set()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         while time.process_time() < args.seconds:
             suffix, data = next_case(chance, texts, workbook, ods)
             options = {k: chance.choice(v) for k, v in OPTIONS.items() if chance.random() < 0.12}
@@ -162,7 +165,7 @@ def main() -> int:
     print("| CPU seconds | files read and copied | refused | other exceptions |")
     print("| ---: | ---: | ---: | ---: |")
     counts = " | ".join(f"{outcomes[name]:,}" for name in ["read", "refused", "faults"])
-    print(f"| {args.seconds:g} | {counts} |")
+    print(f"| {time.process_time():.0f} | {counts} |")
     return bool(faults)
 
 

@@ -144,6 +144,12 @@ def test_postgres_writes_its_own_types_as_text(postgres):
 
 
 @pytest.mark.sql
+def test_the_password_may_be_in_the_environment(postgres, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    assert read_table(postgres.replace(f":{PASSWORD}", ""), table="plain").cells.height == 2
+
+
+@pytest.mark.sql
 def test_a_failed_login_does_not_show_the_password(postgres):
     secret = "hunter2"
     wrong = [
