@@ -9,15 +9,23 @@ from cellsift.labelling.session import Session
 from cellsift.storage.labels_file import LabelsFile, default_labels_path
 
 
+@pytest.fixture(scope="session")
+def models():
+    """By the table's bytes. Labels never change a model, so each table is fitted once."""
+    return {}
+
+
 @pytest.fixture
-def open_session():
+def open_session(models):
     """Opens sessions on a table's file, and closes them after the test."""
     from cellsift import Detector
 
     sessions = []
 
-    def open_one(path, **options):
-        detector = Detector(**options).fit(path)
+    def open_one(path):
+        if (content := path.read_bytes()) not in models:
+            models[content] = Detector().fit(path).model
+        detector = Detector().adopt(models[content])
         sessions.append(Session(detector, LabelsFile(default_labels_path(path))))
         return sessions[-1]
 

@@ -66,6 +66,9 @@ def run(args: argparse.Namespace) -> int:
         labels = _labels_file(table, args)
         session = Session(options.detector_from(args).fit(table), labels)
     steps = _next_steps(table, args)
+    # The next row takes hundreds of NumPy and Polars calls, and after each it would wait 5 ms
+    # for the thread that works out the findings to let go of the interpreter.
+    sys.setswitchinterval(0.0005)
     with session:
         for line in session.opening_notes:
             note(line)

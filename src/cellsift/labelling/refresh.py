@@ -94,8 +94,9 @@ class Refresher:
     def _next_job(self) -> tuple["Detector", int] | None:
         with self._signal:
             self._signal.wait_for(lambda: self._waiting is not None or self._closed)
-            # The pause lets the next row reach the user before both compete for the processor.
-            self._signal.wait_for(lambda: self._hurried or self._closed, _PAUSE_SECONDS)
+            # The next row must not compete with this for the processor, so it waits for a lull.
+            while not (self._hurried or self._closed) and self._signal.wait(_PAUSE_SECONDS):
+                pass
             detector, self._waiting = self._waiting, None
             return None if detector is None or self._closed else (detector, self._requested)
 
