@@ -4,9 +4,12 @@ import numpy as np
 import polars as pl
 import pytest
 
+import cellsift
+from benchmarks.generated.orders import order_chunks
 from cellsift.grouping.dependencies import Dependency
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.tally import count
+from cellsift.support.hashing import hash_texts
 
 pytestmark = pytest.mark.spark
 
@@ -20,8 +23,8 @@ def random_cells(rng, rows, keys):
     return cells.select(pl.all().replace("1", ""))
 
 
-def told(tallied, parts, reference, shards):
-    """Each part's tallies after the exchange."""
+def answered(tallied, parts, reference, shards):
+    """The answers that each part gets."""
     import pyarrow as pa
 
     from cellsift.spark import exchange
@@ -32,14 +35,20 @@ def told(tallied, parts, reference, shards):
         answerer.answer(counts.filter(counts["shard"].to_numpy() == shard))
         for shard in range(shards)
     )
-    for at, part in enumerate(parts):
-        own = answers.filter(answers["address"].to_numpy() == at)
-        yield exchange.whole_tallies(tallied, part, own)
+    return [answers.filter(answers["address"].to_numpy() == at) for at in range(len(parts))]
+
+
+def told(tallied, parts, reference, shards):
+    """Each part's tallies after the exchange."""
+    from cellsift.spark.exchange import whole_tallies
+
+    answers = answered(tallied, parts, reference, shards)
+    return [whole_tallies(tallied, *each) for each in zip(parts, answers, strict=True)]
 
 
 def evidence(dependency, tally, reference, cells):
     agreement = Agreement(dependency, tally.merged(count(dependency, reference)))
-    claims = agreement.locate(cells)
+    claims = agreement.locate(lambda at: hash_texts(cells.to_series(at)))
     counts = (agreement.same, agreement.peers, agreement.blanks, agreement.rival_rows)
     rivals = [*agreement.texts, None]
     return [each[claims].tolist() for each in counts], [rivals[r] for r in agreement.rivals[claims]]
@@ -87,3 +96,27 @@ def test_a_task_that_is_run_again_gives_the_same_records():
         return [sorted(map(str, each.to_pylist())) for each in (counts, answers)]
 
     assert records(1) == records(-1)
+
+
+def test_short_and_long_partitions_find_what_one_machine_does(monkeypatch):
+    """The pipeline takes another path for a long batch, and a long partition is cut in slices."""
+    from cellsift.spark import tasks
+
+    monkeypatch.setattr(tasks, "_SLICE_ROWS", 4500)
+    table = next(order_chunks(8000)).dirty
+    detector = cellsift.Detector().fit(table.head(1000))
+    pipeline, layout = detector.model.pipeline, detector.model.layout
+    cells = layout.arrange(table)
+    parts = {0: cells[:6000], 6000: cells[6000:7999], 7999: cells[7999:]}
+    judging = tasks.Judging(tasks.packed(detector), layout.headers, tasks.releases())
+    answers = answered(pipeline.evidence.tallied, parts.values(), pipeline.reference.cells, 2)
+    found = pl.concat(
+        errors.with_columns(pl.col("row") + first + start)
+        for (first, part), own in zip(parts.items(), answers, strict=True)
+        for start, errors in judging._errors(part, own)
+    )
+    found, expected = (
+        each.drop("source_row").sort("row", "column").rows()
+        for each in (found, detector.detect(table).errors)
+    )
+    assert found == expected
