@@ -1,4 +1,4 @@
-"""Measure the BERT smell classifiers on the paper's tables and on real ones, side by side.
+"""Measure the BERT smell classifiers on held-out records, held-out tables and real tables.
 
     python benchmarks/smells_bert.py DATA/smells WORK
 
@@ -6,43 +6,58 @@ Trained models stay in the folder WORK, and a later run scores them again withou
 """
 
 import argparse
+from collections.abc import Iterator
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from cellsift.cli.progress import showing_progress
 from cellsift.smells.bert import Scores, Settings, build, evaluate, train
 from cellsift.smells.bert.model_folder import MANIFEST
-from cellsift.smells.bert.scores import score_lines
 
 
-def measure(data: Path, work: Path, source: str, base_model: str) -> dict[str, dict[str, Scores]]:
-    dataset, models = work / source, work / Path(base_model).name
+def measure(
+    data: Path, work: Path, source: str, settings: Settings
+) -> Iterator[tuple[str, dict[str, Scores]]]:
+    dataset = work / source
     build(dataset, labelled=data / "paper" if source == "paper" else None)
-    scores = {}
-    for hold_out in ("records", "tables"):
-        model = models / f"{source}-{hold_out}"
-        if not (model / MANIFEST).exists():
-            train(dataset, model, Settings(base_model, hold_out=hold_out))
-        scores[f"held-out {hold_out}"] = evaluate(model, dataset)
-    scores["real tables, by column"] = evaluate(models / f"{source}-records", data / "real")
-    return scores
+    run = f"{source}-epochs{settings.epochs}-rate{settings.learning_rate}-seed{settings.seed}"
+    models = work / Path(settings.base_model).name / run
+    yield "held-out records", held_out(dataset, models / "records", settings)
+    yield "real tables, by column", evaluate(models / "records", data / "real")
+    by_table = replace(settings, hold_out="tables")
+    yield "held-out tables", held_out(dataset, models / "tables", by_table)
+
+
+def held_out(dataset: Path, model: Path, settings: Settings) -> dict[str, Scores]:
+    if (model / MANIFEST).exists():
+        return evaluate(model, dataset)
+    return {kind: one.scores for kind, one in train(dataset, model, settings).items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("data", type=Path, help="the folder that holds paper/ and real/")
-    parser.add_argument("work", type=Path, help="where meta-datasets and models are kept")
-    parser.add_argument("--base-model", default=Settings.base_model)
-    parser.add_argument(
-        "--source", choices=("paper", "faker"), default="paper", help="the tables to train on"
-    )
+    add = parser.add_argument
+    add("data", type=Path, help="the folder that holds paper/ and real/")
+    add("work", type=Path, help="where meta-datasets and models are kept")
+    add("--source", choices=("paper", "faker"), default="paper", help="the tables to train on")
+    add("--base-model", default=Settings.base_model)
+    add("--epochs", type=int, default=Settings.epochs)
+    add("--learning-rate", type=float, default=Settings.learning_rate)
+    add("--seed", type=int, default=Settings.seed, help="of the hold-out and the training")
     args = parser.parse_args()
+    settings = Settings(
+        args.base_model, args.epochs, learning_rate=args.learning_rate, seed=args.seed
+    )
+    print("| test | smell | accuracy | precision | recall | F1 | TP | FP | FN | TN |")
+    print("| --- | --- |" + " ---: |" * 8)
     with showing_progress():
-        scores = measure(args.data, args.work, args.source, args.base_model)
-    for kind in ("split_value", "multiple_value"):
-        lines = score_lines({test: by_kind[kind] for test, by_kind in scores.items()})
-        print(kind, *lines, sep="\n", end="\n\n")
+        for test, by_kind in measure(args.data, args.work, args.source, settings):
+            for kind, scores in by_kind.items():
+                shares = (scores.accuracy, scores.precision, scores.recall, scores.f1)
+                cells = (test, kind, *(f"{share:.3f}" for share in shares), *astuple(scores))
+                print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from cellsift.smells.bert.records import HoldOut
 from cellsift.support import progress
 
 _CURVE_POINTS = 10
-_CURVE_RECORDS = 250
-_POOLED_BATCHES = 8
+_CURVE_RECORDS = 128
+_POOLED_BATCHES = 32
 _WARM_UP_SHARE = 0.1
 
 
@@ -90,7 +90,7 @@ def fine_tune(
 
 
 def similar_length_batches(lengths: list[int], settings: Settings) -> list[np.ndarray]:
-    """Every epoch's batches. Sorting only within small pools saves padding yet keeps them mixed."""
+    """Every epoch's batches. Sorting only within pools saves padding yet keeps them mixed."""
     generator = np.random.default_rng(settings.seed)
     size, pool_size = settings.batch_size, settings.batch_size * _POOLED_BATCHES
     batches = []
