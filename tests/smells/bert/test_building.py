@@ -34,6 +34,12 @@ def test_whole_values_are_split_into_smelly_parts(header, whole, parts):
     assert base.smelly == set(base.cells.columns[1:])
 
 
+def test_parts_get_the_headers_that_people_give_them():
+    cells = pl.DataFrame({"customer_name": ["Ann Lee"]})
+    headers = {inject_splits("t", cells, Random(seed)).cells.columns[1] for seed in range(10)}
+    assert headers == {"first_name", "customer_first_name"}
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_merged_cells_always_hold_several_values(seed):
     cells = pl.DataFrame({"*": ["a", "b", "", "c"] * 5, "y": ["d", "e", "f", "g"] * 5})
@@ -69,6 +75,12 @@ def test_own_tables_join_in_but_their_own_smells_are_not_taught_as_clean(tmp_pat
     own = built["split_value"].filter(table="crew.csv")
     assert set(own.filter(label=0)["column"]) == {"sailed"}
     assert own.filter(label=1)["text"].str.ends_with("year: 2021").any()
+
+
+def test_an_earlier_output_among_the_tables_is_not_taken_for_a_table(tmp_path):
+    write(tmp_path / "crew.csv", "name,sailed\nAnn Lee,2021-05-01\nBob Stone,2021-05-02\n")
+    first, again = (build(tmp_path, tables=tmp_path, rows=2) for _ in range(2))
+    assert first["split_value"].equals(again["split_value"])
 
 
 def test_labelled_tables_are_smelly_by_the_place_of_the_column(tmp_path):

@@ -1,5 +1,6 @@
 import logging
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -11,6 +12,8 @@ from cellsift.errors import UnavailableError
 from cellsift.support.hub import loading_model
 
 pytestmark = pytest.mark.neural
+
+PROGRESS = re.compile(r"\[\d+ s\] ")
 
 
 class EmptyHub(BaseHTTPRequestHandler):
@@ -43,12 +46,14 @@ def test_a_model_that_cannot_be_had_is_one_line(dataset, tmp_path, empty_hub, of
         text=True,
     )
     assert done.returncode == 2
-    assert "Cannot get the model 'nobody/nothing'" in done.stderr
-    assert len(done.stderr.splitlines()) == 1
+    (message,) = (line for line in done.stderr.splitlines() if not PROGRESS.match(line))
+    assert "Cannot get the model 'nobody/nothing'" in message
     assert not (tmp_path / "model").exists()
 
 
 def test_a_failed_load_restores_the_logging(tmp_path, caplog):
+    import transformers.utils.logging  # noqa: F401  # The first import sets the levels.
+
     caplog.set_level(logging.INFO, "huggingface_hub")
     with pytest.raises(UnavailableError, match=r"\(no weights\)"), loading_model(tmp_path):
         raise OSError("no weights.\nA second line of advice")

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.neural
 
 GUESTS = pl.DataFrame(
     {
-        "area_code": ["212", "408", "617", "305"],
+        "birth_date_day": ["21", "14", "17", "30"],
         "email": ["ann@lee.com", "bo@stone.org", "cy@hill.net", "di@fox.com"],
         "details": ["Ann Lee | 34 | open", "Bo Stone | 51 | paid", "Cy Hill | 8 | paid", ""],
         "empty": [""] * 4,
@@ -57,10 +57,16 @@ def test_the_saved_model_is_scored_without_its_training_records(trained, dataset
 
 def test_columns_are_judged(model):
     judged = judge_columns(GUESTS, model)
-    assert judged["split_value"]["area_code"] > 0.5 > judged["split_value"]["email"]
+    assert judged["split_value"]["birth_date_day"] > 0.5 > judged["split_value"]["email"]
     assert judged["multiple_value"]["details"] > 0.5 > judged["multiple_value"]["email"]
     assert judged["split_value"]["empty"] == judged["multiple_value"]["empty"] == 0
     assert judge_columns(GUESTS.clear(), model)["split_value"] == dict.fromkeys(GUESTS.columns, 0)
+
+
+def test_typed_frames_and_files_are_judged_as_their_text(model, tmp_path):
+    GUESTS.write_csv(tmp_path / "guests.csv")
+    for table in (GUESTS.cast({"birth_date_day": pl.Int64}), tmp_path / "guests.csv"):
+        assert judge_columns(table, model) == judge_columns(GUESTS, model)
 
 
 def test_scan_reports_the_classifiers_verdict(model):
@@ -80,7 +86,7 @@ def test_long_records_are_cut_and_padding_changes_nothing(model):
 
 def test_labelled_tables_are_scored_by_column(model, tmp_path):
     GUESTS.write_csv(tmp_path / "guests.csv")
-    label = {"split": [], "multiple": ["details", "empty"], "unsure": ["area_code"]}
+    label = {"split": [], "multiple": ["details", "empty"], "unsure": ["birth_date_day"]}
     (tmp_path / "labels.json").write_text(json.dumps({"guests": label}))
     assert evaluate(model, tmp_path)["multiple_value"] == Scores(1, 0, 1, 1)
 
@@ -90,7 +96,7 @@ def test_labelled_tables_are_scored_by_column(model, tmp_path):
     [
         ({"other": {}}, "names the table 'other'"),
         ({"guests": {"multiple": ["Details"]}}, "names the column 'Details'"),
-        ({"guests": {"split": ["area_code"]}}, "must look like"),
+        ({"guests": {"split": ["birth_date_day"]}}, "must look like"),
         ([], "must look like"),
     ],
 )
@@ -117,6 +123,17 @@ def test_a_failed_training_keeps_the_earlier_model(dataset, model_copy, tiny_ber
     with pytest.raises(UsageError, match="diverged"):
         train(dataset, model_copy, Settings(tiny_bert, learning_rate=1e30))
     assert contents() == before
+
+
+def test_a_full_gpu_is_explained(dataset, tmp_path, monkeypatch, tiny_bert):
+    import torch
+
+    def run_out(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Classifier, "logits", run_out)
+    with pytest.raises(UsageError, match="Lower --batch-size"):
+        train(dataset, tmp_path, Settings(tiny_bert))
 
 
 def test_cut_off_weights_are_explained(model_copy):

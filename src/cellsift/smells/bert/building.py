@@ -8,7 +8,7 @@ import polars as pl
 
 from cellsift.errors import TableError, UsageError
 from cellsift.smells.bert import augmentation
-from cellsift.smells.bert.dataset_folder import write_datasets
+from cellsift.smells.bert.dataset_folder import is_dataset, write_datasets
 from cellsift.smells.bert.fake_tables import fake_tables
 from cellsift.smells.bert.injection import inject_merges, inject_splits
 from cellsift.smells.bert.output import staged_folder
@@ -70,7 +70,8 @@ def build(
 def table_files(folder: str | Path) -> list[Path]:
     if not Path(folder).is_dir():
         raise TableError(f"There is no folder {folder}. Name a folder that holds tables.")
-    paths = sorted(path for path in Path(folder).iterdir() if is_table_file(path))
+    # An earlier build may have written its output beside the tables.
+    paths = sorted(p for p in Path(folder).iterdir() if is_table_file(p) and not is_dataset(p))
     if not paths:
         raise TableError(f"{folder} holds no tables. Name a folder of CSV, Excel or Parquet files.")
     return paths

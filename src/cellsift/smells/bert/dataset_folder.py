@@ -22,6 +22,10 @@ def holds_datasets(folder: str | Path) -> bool:
     return any(_path(folder, kind).is_file() for kind in KINDS)
 
 
+def is_dataset(path: Path) -> bool:
+    return path in (_path(path.parent, kind) for kind in KINDS)
+
+
 def _path(folder: str | Path, kind: str) -> Path:
     return Path(folder, f"{kind}.jsonl")
 

@@ -1,6 +1,7 @@
 """Judge whole columns with the trained classifiers."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -8,14 +9,20 @@ import polars as pl
 from cellsift.smells.bert.classifier import Classifier
 from cellsift.smells.bert.model_folder import ModelFolder
 from cellsift.smells.bert.records import KINDS, filled_values, record_text
+from cellsift.tables.reading import read_table
 
 _RECORDS_PER_COLUMN = 8
 
 
-def judge_columns(cells: pl.DataFrame, model_dir: str | Path) -> dict[str, dict[str, float]]:
-    """For each kind of smell, every column's probability of having it."""
+def judge_columns(
+    table: Any, model_dir: str | Path, **reader_options: Any
+) -> dict[str, dict[str, float]]:
+    """For each kind of smell, every column's probability of having it.
+
+    `table` is anything that `scan` takes.
+    """
     folder = ModelFolder(model_dir)
-    records = sample_records(cells)
+    records = sample_records(read_table(table, **reader_options).cells)
     return {kind: column_probabilities(folder.classifier(kind), records) for kind in KINDS}
 
 

@@ -31,9 +31,9 @@ _WHOLES = (
     r"(?<prefix>[A-Z]+)-(?<number>\d+)",
 )
 # Two capitalised words may as well be a town, so this one also needs the header's word.
-_PERSON = rf"(?<first>{_WORD}) (?:(?<middle>\p{{Lu}}\S*) )?(?<last>{_WORD})"
+_PERSON = rf"(?<first_name>{_WORD}) (?:(?<middle_name>\p{{Lu}}\S*) )?(?<last_name>{_WORD})"
 # As a header on its own, one of these would not say that it is a part of anything.
-_VAGUE_PARTS = frozenset({"first", "middle", "last", "value", "number", "date", "time"})
+_VAGUE_PARTS = frozenset({"value", "number", "date", "time"})
 _MATCHING_SHARE = 0.9
 _SEPARATORS = (",", ", ", ";", "; ", "|", " | ", " / ", " - ")
 
@@ -42,9 +42,12 @@ def inject_splits(name: str, cells: pl.DataFrame, random: Random) -> BaseTable:
     """Add the parts of every column that holds dates, names, addresses and the like."""
     parts = {}
     for column in cells:
-        prefix = f"{column.name}_" if random.random() < 0.5 else ""
+        # "customer_name" gives "customer_first_name".
+        subject = re.sub(r"[ _]?name$", "", column.name, flags=re.IGNORECASE)
+        prefixed = random.random() < 0.5
         for part in _parts_of(column):
-            parts[(f"{column.name}_" if part.name in _VAGUE_PARTS else prefix) + part.name] = part
+            says_whose = subject and (prefixed or part.name in _VAGUE_PARTS)
+            parts[f"{subject}_{part.name}" if says_whose else part.name] = part
     return _with_smelly(name, cells, parts)
 
 

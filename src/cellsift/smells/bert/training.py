@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from cellsift.errors import UsageError
 from cellsift.smells.bert.classifier import neural
 from cellsift.smells.bert.dataset_folder import read_datasets
 from cellsift.smells.bert.fine_tuning import CurvePoint, Settings, fine_tune
@@ -37,7 +38,8 @@ def train(
         kind: split_records(records, settings.hold_out, settings.seed)
         for kind, records in read_datasets(dataset).items()
     }
-    neural("matplotlib")  # Missing it must not come to light after the training.
+    for module in ("torch", "matplotlib"):  # A missing one must come to light before the work.
+        neural(module)
     with staged_folder(output) as draft:
         trained = {kind: _train_one(kind, *parts[kind], settings, draft) for kind in KINDS}
         write_manifest(draft, {kind: training["text"] for kind, (training, _) in parts.items()})
@@ -49,7 +51,13 @@ def train(
 def _train_one(
     kind: str, training: pl.DataFrame, validation: pl.DataFrame, settings: Settings, folder: Path
 ) -> Trained:
-    classifier, curve = fine_tune(training, validation, settings, f"Training {kind}")
+    try:
+        classifier, curve = fine_tune(training, validation, settings, f"Training {kind}")
+    except neural("torch").OutOfMemoryError as error:
+        raise UsageError(
+            f"The GPU ran out of memory at a batch size of {settings.batch_size}. "
+            "Lower --batch-size, or choose a smaller --base-model."
+        ) from error
     classifier.save(folder / kind)
     scores = Scores.of(validation["label"], classifier.probabilities(validation["text"].to_list()))
     unseen = sorted(set(validation["table"]) - set(training["table"]))
