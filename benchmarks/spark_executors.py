@@ -83,7 +83,8 @@ def compare(spark: Any, table: Path, pair: Pair, folder: Path, partitions: int |
     def timed(name: str, work: Callable[[], Any]) -> tuple[str, ...]:
         began = cpu_seconds()
         taken, cpu = steps.seconds(work), cpu_seconds() - began
-        return name, f"{taken:.1f}", f"{cpu:.1f}", f"{cpu / prod(pair.dirty.shape) * 1e6:.2f}"
+        rate, hours = cpu / prod(pair.dirty.shape) * 1e6, cpu / pair.dirty.height * 1e9 / 3600
+        return name, f"{taken:.1f}", f"{cpu:.1f}", f"{rate:.2f}", f"{hours:.0f}"
 
     def judge(name: str, write: Callable[[Any, Path], None]) -> bool:
         written = Path(tempfile.mkdtemp(dir=folder), "findings")
@@ -96,8 +97,10 @@ def compare(spark: Any, table: Path, pair: Pair, folder: Path, partitions: int |
     frame, detector = read_numbered(spark, table, folder), cellsift.spark.Detector()
     if len(executors()) != 2:
         raise SystemExit("Spark did not start two executors.")
-    print_header("run", "seconds", "CPU seconds", "per million cells", "findings", "the same")
-    print_row(*timed("`fit` on Spark", partial(detector.fit, frame, "row")), "", "")
+    units = "seconds", "CPU seconds", "per million cells", "CPU hours per billion rows"
+    print_header("run", *units, "findings", "the same")
+    # Most of a fit is the sample's, whatever the table's size, so it has no rate.
+    print_row(*timed("`fit` on Spark", partial(detector.fit, frame, "row"))[:3], *[""] * 4)
     list(steps.labelling(detector, pair, detector.id_of))
     detector.save(model := folder / "model.cellsift")
 

@@ -14,6 +14,7 @@ from cellsift import detector as one_machine
 from cellsift.errors import TableError, UsageError
 from cellsift.findings.layout import Layout
 from cellsift.labelling.resume import Follower
+from cellsift.method import Method
 from cellsift.model import Model
 from cellsift.pipeline import draw_reference
 from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
@@ -35,6 +36,8 @@ class _Fitted:
 class Detector(one_machine.Detector):
     """`table` is the sample, and `ask`, `label` and `inspect` number its rows."""
 
+    method: Method
+    seed: int
     _fitted: _Fitted | None = None
 
     def fit(self, frame: DataFrame, /, id_column: str | None = None) -> Self:  # type: ignore[override]
