@@ -105,8 +105,8 @@ def checked_field(record: dict[str, Any], name: str, kind: type) -> Any:
     value: Any = record.get(name)
     if type(value) is not kind:
         raise ValueError(f"'{name}' is missing or of the wrong type")
-    if kind in (list, dict):
-        items = value.values() if kind is dict else value
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
         if not all(isinstance(item, str) for item in items):
             raise ValueError(f"'{name}' holds something other than text")
     return value
