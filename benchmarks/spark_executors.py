@@ -89,6 +89,8 @@ def compare(spark: Any, table: Path, pair: Pair, folder: Path, partitions: int |
     def judge(name: str, write: Callable[[Any, Path], None]) -> bool:
         written = Path(tempfile.mkdtemp(dir=folder), "findings")
         costs = timed(name, lambda: write(detector.detect(partitions=partitions), written))
+        if write is write_while_killing:
+            costs = *costs[:2], "", "", ""  # The dead process took its CPU time with it.
         found = pl.read_parquet(written / "*.parquet").sort("row", "column")
         same = found.equals(expected)
         print_row(*costs, f"{found.height:,}", "yes" if same else "**no**")
