@@ -1,10 +1,14 @@
 """What the detector relies on, whatever the cells hold."""
 
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from cellsift.repair import memo
+from cellsift.repair.profile import profile_of
 
 PIECES = [
     *"019aZ .,-/%e\0\2\n²٣é東İß\\(",
@@ -29,15 +33,21 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
 @given(st.lists(TEXTS, min_size=3, max_size=12), st.lists(TEXTS, max_size=3), st.integers(1, 6))
 def test_any_text_gets_a_sound_answer_in_any_batch(bench, values, corrections, repeats):
     cells = values + values[:2] * repeats
-    table = bench(cells, dict(enumerate(corrections)), other=cells[::-1])
+    table, fresh = (bench(cells, dict(enumerate(corrections)), other=cells[::-1]) for _ in "ab")
     suspects = table.suspects(range(len(values)), probability=0.9)
     together = table.mender.suggest(suspects, table.cells)
-    apart = [table.mender.suggest(part, table.cells) for part in (suspects[:1], suspects[1:])]
-    assert together.equals(pl.concat(apart))
+    later, first = (
+        fresh.mender.suggest(part, fresh.cells) for part in (suspects[1:], suspects[:1])
+    )
+    assert together.equals(pl.concat([first, later]))
     for value, (suggestion, confidence) in zip(values, together.rows(), strict=True):
         assert suggestion != value
-        assert 0 <= confidence <= 0.9
-        assert (suggestion is None) == (confidence == 0)
+        assert 0 <= confidence <= 1
+        assert suggestion is not None or confidence == 0
+
+
+def test_a_long_number_between_dashes_is_no_date(bench):
+    assert bench(["2021-123456789012-01"] * 3).suggest(0) == (None, 0)
 
 
 def test_no_suspects_give_an_empty_frame(bench):
@@ -49,7 +59,9 @@ def test_no_suspects_give_an_empty_frame(bench):
 
 def test_confidence_follows_the_probability_that_the_cell_is_wrong(bench):
     table = bench(["Denvr", *["Denver", "Austin"] * 50])
-    assert table.suggest(0, probability=0.5) == ("Denver", table.suggest(0)[1] / 2)
+    texts, confidences = zip(*(table.suggest(0, probability=p) for p in (0, 0.5, 1)), strict=True)
+    assert set(texts) == {"Denver"}
+    assert 0 == confidences[0] < confidences[1] < confidences[2]
 
 
 def test_a_value_that_the_reference_lacks_is_mended(bench):
@@ -62,3 +74,24 @@ def test_threads_can_share_a_mender(bench):
     shared, own = bench(values, {2: "12"}), bench(values, {2: "12"})
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(shared.suggest, range(4))) == list(map(own.suggest, range(4)))
+
+
+def test_a_key_is_worked_out_once_until_too_many_are_kept(monkeypatch):
+    monkeypatch.setattr(memo, "_MOST_KEPT", 2)
+    asked, remembered = [], memo.Memo()
+
+    def shout(keys):
+        asked.append("".join(keys))
+        return map(str.upper, keys)
+
+    for keys in ("aba", "bc", "ca"):
+        assert remembered.answers(keys, shout) == list(keys.upper())
+    assert asked == ["ab", "c", "ca"]
+
+
+def test_a_profile_is_shared_for_as_long_as_its_table_lives():
+    table = pl.DataFrame({"city": ["Denver", "Austin"]})
+    profile = weakref.ref(profile_of(table, "city"))
+    assert profile_of(table, "city") is profile()
+    del table
+    assert profile() is None

@@ -90,3 +90,28 @@ def test_an_abbreviation_is_remembered(bench):
     suggestion, confidence = table.suggest(1)
     assert suggestion == "United States"
     assert confidence >= CONFIDENT
+
+
+def test_a_cell_with_two_taught_faults_loses_both(bench):
+    values = ["Denver**", "Austin**", "Dnever", "Dnever**", *["Denver", "Austin"] * 50]
+    assert bench(values, {0: "Denver", 1: "Austin", 2: "Denver"}).suggest(3)[0] == "Denver"
+
+
+def test_a_lesson_does_not_make_an_impossible_date(bench):
+    days = [f"{month}/{day}/2021" for month in range(1, 13) for day in (3, 14, 27)]
+    values = ["3/7/2021", "5/9/2021", "2/8/2021", "4/6/2021", "4/25/2021", *days]
+    table = bench(values, {0: "7/3/2021", 1: "9/5/2021", 2: "8/2/2021"})
+    assert table.suggest(3)[0] == "6/4/2021"
+    assert table.suggest(4)[0] != "25/4/2021"
+
+
+def test_a_lesson_cuts_off_only_what_resembles_the_part_that_the_user_cut(bench):
+    values = ["Austin TX", "Ann Arbor MI", "Salem OR", "Twin Falls"]
+    table = bench(values, {0: "Austin", 1: "Ann Arbor"})
+    assert table.suggest(2)[0] == "Salem"
+    assert table.suggest(2)[1] >= CONFIDENT > table.suggest(3)[1]
+
+
+def test_a_value_corrected_in_one_row_still_mends_its_typos(bench):
+    table = bench(["Denver", "Denvr", *["Denver", "Austin"] * 50], {0: "Austin"})
+    assert table.suggest(1)[0] == "Denver"

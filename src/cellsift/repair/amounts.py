@@ -1,6 +1,7 @@
 """Rewrites a number to fit a column of numbers, in form and in size."""
 
 import math
+import re
 from decimal import Decimal
 
 import polars as pl
@@ -24,6 +25,8 @@ class Amounts:
         if 2 * sum(any(read_number(text, mark) for mark in ".,") for text in glance) <= len(glance):
             return None
         style = NumberStyle.of(pl.Series(values))
+        if len(re.findall(r"[^\W\d_]+", f"{style.prefix} {style.suffix}")) > 1:
+            return None  # More than a unit: an address, say.
         found = filter(None, (read_number(value, style.mark) for value in values))
         affixes = (style.prefix, style.suffix)
         sizes = [float(each.number) for each in found if (each.prefix, each.suffix) == affixes]
@@ -47,6 +50,8 @@ class Amounts:
 
     def strangeness(self, text: str) -> float:
         """-1 for no number, 0 for a usual one, and more for those further out."""
+        if text.replace(self._style.mark, "", 1).isdecimal():
+            return min(self._distance(float(text.replace(",", "."))), 6)
         written = read_number(text, self._style.mark)
         return min(self._distance(float(written.number)), 6) if written else -1
 

@@ -1,7 +1,8 @@
 """Rewrites a date the way that the rest of its column is written."""
 
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -40,24 +41,26 @@ def _split(text: str) -> tuple[list[str], list[str], str] | None:
     return (tokens[1:6:2], tokens[2:5:2], tokens[6]) if len(tokens) == 7 else None
 
 
-def _readings(parts: list[str]) -> list[date]:
-    """Every date that these parts can mean."""
+def _dated(parts: list[str], places: tuple[int, ...]) -> date | None:
+    year, month, day = (parts[at] for at in places)
+    if len(year) in (2, 4) and len(day) <= 2:
+        with suppress(ValueError, OverflowError):
+            return date(full_year(year), month_number(month) or int(month), int(day))
+    return None
+
+
+def _readings(parts: list[str]) -> dict[int, date]:
+    """Every date that these parts can mean, by the place of its month."""
     year_first = len(parts[0]) == 4 and parts[0].isdecimal()
-    found = []
+    found: dict[date, int] = {}
     for order in ((0, 1, 2), (0, 2, 1)) if year_first else ((2, 0, 1), (2, 1, 0)):
-        year, month, day = (parts[at] for at in order)
-        if len(year) not in (2, 4) or len(day) > 2:
-            continue
-        try:
-            found.append(date(full_year(year), month_number(month) or int(month), int(day)))
-        except ValueError:
-            continue
+        if day := _dated(parts, order):
+            found.setdefault(day, order[1])
     # Nobody writes the year and then the day, unless by mistake.
-    return list(dict.fromkeys(found[:1] if year_first else found))
+    return {place: day for day, place in list(found.items())[: 1 if year_first else 2]}
 
 
-@dataclass(frozen=True)
-class DateLayout:
+class DateLayout(NamedTuple):
     places: tuple[int, ...]
     """Where the year, the month and the day stand."""
     example: list[str]
@@ -66,16 +69,23 @@ class DateLayout:
     padded: bool
     full_names: bool
 
-    def rewrite(self, text: str) -> list[str]:
-        """`text` in this layout; two results where its day and month could be either way."""
+    def rewrite(self, text: str) -> dict[int, str]:
+        """`text` in this layout, by the place of its month: two where either could be the day."""
         split = _split(text)
         if split is None:
-            return []
+            return {}
         parts, _, tail = split
         if len(self.tails) == 1 and not tail.strip(" T0:.Z"):
             (tail,) = self.tails
-        written = [self._write(day) + tail for day in _readings(parts)]
-        return [] if text in written else written
+        own = self.read(text)
+        readings = {self.places[1]: own} if own else _readings(parts)
+        written = {place: self._write(day) + tail for place, day in readings.items()}
+        return {} if text in written.values() else written
+
+    def read(self, text: str) -> date | None:
+        """None unless it is a date that exists, with these separators and this order of parts."""
+        split = _split(text)
+        return _dated(split[0], self.places) if split and split[1] == self.separators else None
 
     def _write(self, day: date) -> str:
         width = 2 if self.padded else 1

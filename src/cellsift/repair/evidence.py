@@ -1,166 +1,181 @@
 """Describes each candidate repair by numbers that mean the same in any column."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, repeat
+from itertools import repeat
 
 import numpy as np
 import polars as pl
-from rapidfuzz.distance import OSA, Levenshtein
-from rapidfuzz.process import cpdist
 
-from cellsift.repair.candidates import EDIT_FEATURES, Candidates
+from cellsift.repair.candidates import Candidates
+from cellsift.repair.cases import Case, by_column
+from cellsift.repair.changes import CHANGES, FAR, classify
 from cellsift.repair.column import Column
-from cellsift.repair.lessons import Correction
 from cellsift.repair.profile import Profile
-from cellsift.repair.shapes import collapsed, shapes
+from cellsift.repair.shapes import looks, shapes
 from cellsift.repair.sources import REWRITINGS, Source
+from cellsift.repair.spelling import EDIT_FEATURES
 from cellsift.repair.words import listed_words
 from cellsift.representation.conventions import is_garbled, is_placeholder
 from cellsift.support.arrays import Floats, Ints
 
-_CHANGES = ("emptied", "filled", "dropped", "inserted", "swapped", "replaced", "near", "far")
-_FAR = _CHANGES.index("far")
-_FARTHEST = 40
-_USUAL = ("count", "shape", "look", "strangeness")
-_COLUMN = ("rows", "novelty", "top_share", "blank_share", "is_numeric")
+Features = dict[str, np.ndarray]
 
-Features = dict[str, Floats]
+_USUAL = ("count", "shape", "look", "word_support", "strangeness", "right", "wrong")
+_COLUMN = ("rows", "shaped_rows", "novelty", "top_share", "blank_share", "is_numeric")
+# The networks never saw larger numbers, and must not extrapolate to them.
+_MOST_ROWS = 2000
+_MOST_COUNTED = 300
+_MOST_CORRECTIONS = 20
+_LONGEST = 200
 
 
 def describe(
-    cases: pl.DataFrame,
-    candidates: Candidates,
-    columns: Mapping[str, Column],
-    corrections: Sequence[Correction],
+    cases: Sequence[Case], candidates: Candidates, columns: Mapping[str, Column], changes: Floats
 ) -> Features:
-    """Named features, each with one entry for each candidate. `corrections` are the table's."""
-    case, news = candidates.case, candidates.text.to_list()
-    values = cases["value"].to_list()
-    olds = [values[at] for at in case.tolist()]
-    change, distance = _changes(olds, news)
-    lengths = cases["value"].str.len_chars().to_numpy()[case]
+    """Named features, each with one entry for each candidate. `changes` counts the table's."""
+    case, news = candidates.case, candidates.text
+    olds = [cases[at].value for at in case.tolist()]
+    change, distance = classify(olds, news)
     found: Features = {f"from_{s.name.lower()}": candidates.sources >> s & 1 for s in Source}
     found |= dict(zip(EDIT_FEATURES, candidates.edit.T, strict=True))
-    found |= {name: change == at for at, name in enumerate(_CHANGES)}
-    found |= {
-        "is_rewriting": candidates.sources & REWRITINGS > 0,
-        "distance": np.log(distance),
-        "distance_share": np.minimum(distance / np.maximum(lengths, 1), 1),
-        "length": np.log1p(lengths),
-        "growth": np.arcsinh(candidates.text.str.len_chars().to_numpy().astype(int) - lengths),
-        "is_inside": np.array([new in old for old, new in zip(olds, news, strict=True)]),
-        "rivals": np.log(np.bincount(case)[case]),
-    }
+    found |= {name: change == at for at, name in enumerate(CHANGES)}
+    found["is_rewriting"] = candidates.sources & REWRITINGS > 0
+    found["is_inside"] = np.fromiter(map(str.__contains__, olds, news), bool)
+    found["rivals"] = np.log(np.bincount(case)[case])
     found |= _peers(cases, case, found["from_peers"])
-    found |= _record("table", corrections, change)
-    found |= _wording(cases["value"], candidates)
 
-    parts, start = [], 0
-    for name, members in groupby(cases["column"].to_list()):
-        stop = start + len(list(members))
-        own = slice(*np.searchsorted(case, [start, stop]))
-        owners = case[own] - start
-        parts.append(_in_column(columns[name], values[start:stop], owners, news[own], change[own]))
-        start = stop
-    return found | {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    # Each distinct text of a column is described once, as an old value or a new one.
+    texts: list[str] = []
+    old, new, owner = np.empty((3, len(case)), np.intp)
+    present: list[Column] = []
+    usual, otherwise = [], np.zeros(len(case))
+    for name, members in by_column(cases):
+        own, column = slice(*np.searchsorted(case, [members.start, members.stop])), columns[name]
+        if distinct := list(dict.fromkeys(olds[own] + news[own])):
+            places = {text: at for at, text in enumerate(distinct, len(texts))}
+            old[own], new[own] = (list(map(places.__getitem__, each[own])) for each in (olds, news))
+            owner[own] = len(present)
+            texts += distinct
+            present.append(column)
+            usual.append(_usualness(column, distinct))
+            if column.labelled.corrections:
+                otherwise[own] = _corrected_otherwise(column, olds[own], news[own])
+    facts = np.array([_facts(column.profile) for column in present]).T[:, owner]
+    found |= _in_column(np.hstack(usual), old, new, dict(zip(_COLUMN, facts, strict=True)))
+    found |= _wording(texts, old, new, distance)
+    found |= _record("column", np.array([column.changes for column in present]), owner, change)
+    found |= _record("table", changes[None], np.zeros_like(owner), change)
+    return found | {"corrected_otherwise": otherwise}
 
 
-def _changes(olds: Sequence[str], news: Sequence[str]) -> tuple[Ints, Ints]:
-    """Which of `_CHANGES` turns each old value into the new one, and in how many edits."""
-    distance = cpdist(olds, news, scorer=OSA.distance, score_cutoff=_FARTHEST).astype(np.intp)
-    before, after = (np.fromiter(map(len, texts), np.intp) for texts in (olds, news))
-    one = distance == 1
-    swapped = one & (before == after)
-    for at in np.flatnonzero(swapped).tolist():
-        swapped[at] = Levenshtein.distance(olds[at], news[at]) == 2
-    tests = [after == 0, before == 0, one & (after < before), one & (after > before), swapped, one]
-    near = (distance < 0.4 * np.maximum(before, after)) & (distance <= _FARTHEST)
-    return np.select([*tests, near], range(_FAR), _FAR), distance
-
-
-def _peers(cases: pl.DataFrame, case: Ints, is_theirs: Floats) -> Features:
-    share = cases["peer_share"].to_numpy()[case]
-    count = np.log1p(cases["peer_count"].to_numpy()[case])
+def _peers(cases: Sequence[Case], case: Ints, is_theirs: Floats) -> Features:
+    share = np.array([each.peer_share for each in cases])[case]
+    count = np.log1p([each.peer_count for each in cases])[case]
     return {
         "peer_share": share * is_theirs,
         "peer_count": count * is_theirs,
+        "peers_united": (share == 1) * is_theirs,
         "rival_peer_share": share * (1 - is_theirs),
         "rival_peer_count": count * (1 - is_theirs),
     }
 
 
-def _record(scope: str, corrections: Sequence[Correction], change: Ints) -> Features:
+def _record(scope: str, counted: Floats, owner: Ints, change: Ints) -> Features:
     """How often the user's corrections made the same kind of change as each candidate."""
-    made = np.zeros(len(_CHANGES))
-    if corrections:
-        taught = _changes([each.old for each in corrections], [each.new for each in corrections])
-        made = np.bincount(taught[0], minlength=len(_CHANGES)) / (len(corrections) + 2)
+    made = counted / (counted.sum(axis=1, keepdims=True) + 2)
     return {
-        f"{scope}_same_change": np.sqrt(made[change]),
-        f"{scope}_far_changes": np.full(len(change), made[_FAR]),
-        f"{scope}_corrections": np.full(len(change), made.sum()),
+        f"{scope}_same_change": np.sqrt(made[owner, change]),
+        f"{scope}_precedents": np.log1p(counted.clip(max=_MOST_CORRECTIONS))[owner, change],
+        f"{scope}_far_changes": made[owner, FAR],
+        f"{scope}_corrections": made.sum(axis=1)[owner],
     }
 
 
-def _wording(values: pl.Series, candidates: Candidates) -> Features:
-    both = pl.concat([values, candidates.text])
-    text = pl.col(both.name)
-    marks = both.to_frame().select(placeholder=is_placeholder(text), garbled=is_garbled(text))
-    listed, unlisted = listed_words(both)
-    old, new = candidates.case, slice(len(values), None)
-    placeholder, garbled = (marks[name].to_numpy() for name in marks.columns)
+def _corrected_otherwise(column: Column, olds: list[str], news: list[str]) -> Floats:
+    """Into how many values other than the candidate the user has corrected this very value."""
+    mends: dict[str, set[str]] = {}
+    for correction in column.labelled.corrections:
+        mends.setdefault(correction.old, set()).add(correction.new)
+    pairs = zip(olds, news, strict=True)
+    return np.log1p([min(len(mends[old] - {new}), 5) if old in mends else 0 for old, new in pairs])
+
+
+def _wording(texts: list[str], old: Ints, new: Ints, distance: Ints) -> Features:
+    series, text = pl.Series("text", texts, pl.String), pl.col("text")
+    marks = series.to_frame().select(
+        placeholder=is_placeholder(text),
+        garbled=is_garbled(text),
+        length=text.str.len_chars().cast(pl.Int64),
+        digits=text.str.replace_all("[^0-9]+", "").hash(),
+        letters=text.str.replace_all(r"[[:punct:][:space:]]+", "").str.to_lowercase().hash(),
+        has_digit=text.str.contains("[0-9]"),
+    )
+    placeholder, garbled, length, digits, letters, has_digit = (each.to_numpy() for each in marks)
+    listed, unlisted = listed_words(series)
     return {
+        "distance": np.log(distance),
+        "distance_share": np.minimum(distance / np.maximum(length[old], 1), 1),
+        "length": np.log1p(np.minimum(length[old], _LONGEST)),
+        "growth": np.arcsinh((length[new] - length[old]).clip(-_LONGEST, _LONGEST)),
+        "same_digits": (digits[old] == digits[new]) & has_digit[old],
+        "other_digits": digits[old] != digits[new],
+        "same_letters": letters[old] == letters[new],
         "old_placeholder": placeholder[old],
         "new_placeholder": placeholder[new],
         "old_garbled": garbled[old],
         "new_garbled": garbled[new],
         "listed_gain": np.sign(listed[new] - listed[old]),
         "unlisted_gain": np.sign(unlisted[new] - unlisted[old]),
+        "old_all_listed": (listed[old] > 0) & (unlisted[old] == 0),
         "listed_words": np.log1p(listed[new]),
         "unlisted_words": np.log1p(unlisted[new]),
     }
 
 
-def _in_column(
-    column: Column, values: list[str], owners: Ints, news: list[str], change: Ints
-) -> Features:
-    profile = column.profile
-    before, after = _usualness(profile, values), _usualness(profile, news)
-    facts = (
-        np.log(profile.rows),
-        profile.novelty,
-        max(profile.counts.values(), default=0) / profile.rows,
-        profile.counts[""] / profile.rows,
-        profile.amounts is not None,
-    )
+def _facts(profile: Profile) -> tuple[float, ...]:
+    """`_COLUMN`."""
+    shares = (profile.novelty, profile.top_share, profile.counts[""] / profile.rows)
+    return profile.rows, profile.shaped_rows, *shares, profile.amounts is not None
+
+
+def _in_column(usual: Floats, old: Ints, new: Ints, facts: Features) -> Features:
+    before, after = usual[:, old], usual[:, new]
+    rows, shaped_rows = facts.pop("rows"), facts.pop("shaped_rows")
     # The suspect is usually among the counted cells, and must not vouch for itself.
     before[:3] = np.maximum(before[:3] - (before[0] > 0), 0)
-    before[:3], after[:3] = np.log1p(before[:3]), np.log1p(after[:3])
+    shares = {
+        "rows": np.log(np.minimum(rows, _MOST_ROWS)),
+        "old_share": np.sqrt(before[0] / rows),
+        "new_share": after[0] / rows,
+        "old_shape_share": np.sqrt(before[1] / shaped_rows),
+        "new_shape_share": np.sqrt(after[1] / shaped_rows),
+        "has_words": before[3] >= 0,
+    }
+    for each in (before, after):
+        each[:4] = np.log1p(each[:4].clip(0, _MOST_COUNTED))
     return {
-        **{f"old_{name}": usual[owners] for name, usual in zip(_USUAL, before, strict=True)},
-        **{f"new_{name}": usual for name, usual in zip(_USUAL, after, strict=True)},
-        **{name: np.full(len(news), fact) for name, fact in zip(_COLUMN, facts, strict=True)},
-        "new_share": np.expm1(after[0]) / profile.rows,
-        "shape_share": np.expm1(after[1]) / profile.rows,
-        "labelled_right": np.fromiter(map(column.right.__contains__, news), bool),
-        "labelled_wrong": np.fromiter(map(profile.wrong.__contains__, news), bool),
-        **_record("column", column.corrections, change),
+        **{f"old_{name}": each for name, each in zip(_USUAL, before, strict=True)},
+        **{f"new_{name}": each for name, each in zip(_USUAL, after, strict=True)},
+        **facts,
+        **shares,
     }
 
 
-def _usualness(profile: Profile, texts: list[str]) -> Floats:
+def _usualness(column: Column, texts: list[str]) -> Floats:
     """`_USUAL` by texts."""
-    places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-    fine = shapes(places)
-    amounts = profile.amounts
-    usual = [
-        _counted(profile.counts, places),
+    profile, labelled = column.profile, column.labelled
+    fine, amounts = shapes(texts), profile.amounts
+    readings = (
+        _counted(profile.counts, texts),
         _counted(profile.shapes, fine),
-        _counted(profile.looks, map(collapsed, fine)),
-        np.fromiter(map(amounts.strangeness, places), float) if amounts else np.zeros(len(places)),
-    ]
-    return np.array(usual)[:, np.fromiter(map(places.__getitem__, texts), np.intp)]
+        _counted(profile.looks, looks(fine)),
+        repeat(-1) if amounts else map(profile.vocabulary.support, texts),
+        map(amounts.strangeness, texts) if amounts else repeat(0),
+        map(labelled.right.__contains__, texts),
+        map(labelled.wrong.__contains__, texts),
+    )
+    return np.array([np.fromiter(each, float, len(texts)) for each in readings])
 
 
-def _counted(counts: Mapping[str, int], keys: Iterable[str]) -> Floats:
-    return np.fromiter(map(counts.get, keys, repeat(0)), float)
+def _counted(counts: Mapping[str, int], keys: Iterable[str]) -> Iterable[int]:
+    return map(counts.get, keys, repeat(0))

@@ -1,32 +1,25 @@
 """What the user's corrections teach about one column."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cellsift.repair.labelled import Correction, Labelled, Row
+from cellsift.repair.memory import remember
 from cellsift.repair.profile import Profile
-from cellsift.repair.shapes import collapsed, shape
+from cellsift.repair.record import Record
+from cellsift.repair.shapes import look
 from cellsift.repair.steps import Substitute
 from cellsift.repair.synthesis import Program, programs_for, programs_from_row
 
-Row = Mapping[str, str]
+Lesson = tuple[str, float]
+"""A repair, and the odds that it is right."""
 
 _MOST_CORRECTIONS = 60
 _TRIED_PER_CORRECTION = 3
 _KEPT_PER_CORRECTION = 3
 _MOST_RULES = 12
-
-
-@dataclass(frozen=True)
-class Correction:
-    old: str
-    new: str
-    row: Row
-
-    @cached_property
-    def look(self) -> str:
-        return collapsed(shape(self.old))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,43 +40,57 @@ class Rule:
         record = min(len(self.hits), 30) - len(self.misses) - self.harms
         return float(8.0**record / self.program.doubt**3)
 
-    def odds(self, look: str) -> float:
-        """That it is right about a value; corrections of values that look alike count most."""
-        hits = sum(1 if hit.look == look else 0.6 for hit in self.hits)
-        misses = sum(1 if miss.look == look else 0.2 for miss in self.misses)
+    def odds(self, seen: str) -> float:
+        """That it is right about a value of this look; corrections of its like count most."""
+        hits = sum(1 if look(hit.old) == seen else 0.6 for hit in self.hits)
+        misses = sum(1 if look(miss.old) == seen else 0.2 for miss in self.misses)
         # Among many corrections, some program will fit one or two by chance.
         doubt = self.program.doubt * (1 + self.others / len(self.hits) ** 2)
         return hits * min(hits, 3) ** 0.5 / (doubt + self.harms + misses)
 
 
 class Lessons:
-    def __init__(
-        self, column: str, profile: Profile, corrections: Sequence[Correction], right: Sequence[Row]
-    ) -> None:
+    def __init__(self, column: str, profile: Profile, labelled: Labelled) -> None:
         self._column = column
         self._profile = profile
-        self._corrections = corrections[-_MOST_CORRECTIONS:]
-        self._right = right[-_MOST_CORRECTIONS:]
+        self._corrections = labelled.corrections[-_MOST_CORRECTIONS:]
+        self._right = labelled.right_rows[-_MOST_CORRECTIONS:]
+        self._wrong = labelled.wrong
+        self._remembered = remember(labelled, profile)
         self._by_look: dict[str, list[tuple[Rule, float]]] = {}
         self._rules = self._choose([self._tested(program) for program in self._shortlist()])
-        self._usual = {rule: self._usual_results(rule) for rule in self._rules}
+        self._records = {rule: Record(rule.program, rule.hits, profile) for rule in self._rules}
         self.sources = sorted({rule.program.source or column for rule in self._rules} - {column})
         """The other columns that `mend` reads."""
 
-    def __bool__(self) -> bool:
-        return bool(self._rules)
+    def mend(self, value: str, read: Sequence[str]) -> Lesson | None:
+        """What the corrections make of a wrong value; `read` is its row's `sources`."""
+        ruled = self._ruled(value, dict(zip(self.sources, read, strict=True)))
+        if ruled and ruled[0] in self._wrong:
+            ruled = self._with_second_fault_mended(*ruled)
+        remembered = self._remembered.get(value)
+        if not (ruled and remembered):
+            return ruled or remembered
+        (text, odds), (_, other_odds) = sorted((ruled, remembered), key=lambda each: -each[1])
+        return (text, odds) if ruled[0] == remembered[0] else (text, odds / (1 + other_odds))
 
-    def mend(self, value: str, row: Row) -> tuple[str, float] | None:
-        """What the rules make of a wrong value, and the odds that they are right."""
-        look = collapsed(shape(value))
-        if look not in self._by_look:
-            self._by_look[look] = [(rule, rule.odds(look)) for rule in self._rules]
+    def _with_second_fault_mended(self, text: str, odds: float) -> Lesson:
+        """For a repair that the user has itself corrected elsewhere."""
+        again, its_odds = self._remembered.get(text, (text, 0))
+        return (again, min(odds, its_odds)) if its_odds > 1 else (text, min(odds, 3))
+
+    def _ruled(self, value: str, row: Row) -> Lesson | None:
+        seen = look(value)
+        if seen not in self._by_look:
+            self._by_look[seen] = [(rule, rule.odds(seen)) for rule in self._rules]
         votes: dict[str, float] = {}
         best: dict[str, float] = {}
-        for rule, odds in self._by_look[look]:
+        for rule, odds in self._by_look[seen]:
             result = _run(rule.program, value, row)
             if result is not None:
-                fit = self._fit(rule, result)
+                fit = self._records[rule].fit(value, result)
+                if rule.program.source is None and any(m.old == value for m in rule.misses):
+                    odds = min(odds, 0.5)  # The user has mended this very value otherwise.
                 votes[result] = max(votes.get(result, 0), rule.weight * fit**2)
                 best[result] = max(best.get(result, 0), odds * fit)
         if not votes:
@@ -145,28 +152,10 @@ class Lessons:
             able = [rule for rule in rules if any(hit is correction for hit in rule.hits)]
             close = [rule for rule in able if rule.weight > able[0].weight / 50]
             chosen.update(close[:_KEPT_PER_CORRECTION])
-        hopeful = [rule for rule in rules if rule in chosen and rule.odds(rule.hits[0].look) > 0.3]
+        hopeful = [
+            rule for rule in rules if rule in chosen and rule.odds(look(rule.hits[0].old)) > 0.3
+        ]
         return hopeful[:_MOST_RULES]
-
-    def _usual_results(self, rule: Rule) -> tuple[bool, float]:
-        """Whether the rule's results so far are values of the column; how common their shapes."""
-        results = [hit.new for hit in rule.hits]
-        return (
-            all(result in self._profile.counts for result in results),
-            min(self._profile.shapes.get(shape(result), 0) for result in results),
-        )
-
-    def _fit(self, rule: Rule, result: str) -> float:
-        """Below 1 where a result is stranger to the column than the rule's results so far."""
-        if result in self._profile.counts:
-            return 1.0
-        were_known, least_shape = self._usual[rule]
-        # A part of another cell could be anything at all.
-        least = 0.1 if rule.program.source is None else 0.01
-        fit = min(1.0, least + 10 * self._profile.novelty) if were_known else 1.0
-        if least_shape > 5:
-            fit *= min(1.0, 0.15 + 20 * self._profile.shapes.get(shape(result), 0) / least_shape)
-        return fit
 
 
 def _run(program: Program, value: str, row: Row) -> str | None:

@@ -6,6 +6,8 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
+from cellsift.repair.changes import is_miswriting
+from cellsift.repair.labelled import Labelled
 from cellsift.repair.profile import Profile
 
 _MOST_CHOICES = 400
@@ -19,12 +21,16 @@ _BLOCK = 4096
 
 
 class Neighbours:
-    def __init__(self, profile: Profile) -> None:
-        counts = profile.counts
+    def __init__(self, profile: Profile, labelled: Labelled) -> None:
+        counts, corrections = profile.counts, labelled.corrections
+        # A good value that strayed into the wrong row is still right for others.
+        strays = {old for old, new, _ in corrections if not is_miswriting(old, new)}
+        unfit = {"", *labelled.wrong} - {value for value in strays if value and counts[value] > 2}
         self._choices = [
             value
-            for value in profile.values[:_MOST_CHOICES]
-            if len(value) <= (_LONGEST_SINGLE if counts[value] == 1 else _LONGEST)
+            for value in dict.fromkeys((*profile.values[:_MOST_CHOICES], *sorted(labelled.right)))
+            if value not in unfit
+            and len(value) <= (_LONGEST_SINGLE if counts[value] == 1 else _LONGEST)
         ]
         self._places = {value: at for at, value in enumerate(self._choices)}
         self._counts = np.array([max(counts[value], 1) for value in self._choices])

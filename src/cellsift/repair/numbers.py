@@ -4,23 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _FACTORS = ("10", "100", "1000", "1000000", "12", "60")
 _SCALES = (Decimal(1), *map(Decimal, _FACTORS), *(1 / Decimal(factor) for factor in _FACTORS))
 _GROUP_MARKS = {".": ",'’ \u00a0\u202f", ",": ".'’ \u00a0\u202f"}
-_PATTERNS = {
-    mark: re.compile(
-        rf"(\D*?)([-+]?)(\d{{1,3}}(?:([{groups}])\d{{2,3}})*?[{groups}]\d{{3}}|\d{{0,30}})"
-        rf"(?:\{mark}(\d{{1,30}}))?(?<=\d)([eE][-+]?\d{{1,2}}|[eE][-+]0\d\d)?(\D*)"
-    )
-    for mark, groups in _GROUP_MARKS.items()
-}
 _EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
 _WITHOUT_NOISE = Context(prec=13)
-_WORDS = re.compile(r"[^\W\d_]+")
-_UNIT = re.compile(r"[^\W\d_]+|[^\w\s.,()]")
 
 
 class Written(NamedTuple):
@@ -34,13 +25,22 @@ class Written(NamedTuple):
 
     @property
     def unit(self) -> str:
-        found = _UNIT.search(self.prefix + " " + self.suffix)
+        found = re.search(r"[^\W\d_]+|[^\w\s.,()]", self.prefix + " " + self.suffix)
         return found[0].casefold() if found else ""
+
+
+@cache
+def _pattern(mark: str) -> re.Pattern[str]:
+    groups = _GROUP_MARKS[mark]
+    return re.compile(
+        rf"(\D*?)([-+]?)(\d{{1,3}}(?:([{groups}])\d{{2,3}})*?[{groups}]\d{{3}}|\d{{0,30}})"
+        rf"(?:\{mark}(\d{{1,30}}))?(?<=\d)([eE][-+]?\d{{1,2}}|[eE][-+]0\d\d)?(\D*)"
+    )
 
 
 @lru_cache(maxsize=1024)
 def read_number(text: str, mark: str) -> Written | None:
-    match = _PATTERNS[mark].fullmatch(text)
+    match = _pattern(mark).fullmatch(text)
     if not match:
         return None
     prefix, sign, whole, _, fraction, exponent, suffix = match.groups("")
@@ -115,7 +115,7 @@ def number_steps(old: str, new: str) -> Iterator[Number]:
 def _rewritings(
     source: Written, target: Written, new: str, read_mark: str, write_mark: str
 ) -> Iterator[Number]:
-    words = _WORDS.findall(target.prefix + " " + target.suffix)
+    words = re.findall(r"[^\W\d_]+", target.prefix + " " + target.suffix)
     if len(words) > 1:
         return  # More than a unit: an address, say, whose words belong to this value alone.
     for scale in _SCALES:

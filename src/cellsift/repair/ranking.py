@@ -1,40 +1,55 @@
-"""A small pretrained network that shares belief among a cell's candidates and "none of them"."""
+"""Two small pretrained networks: one chooses among a cell's candidates, one judges the choice."""
 
-import json
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from cellsift.classification.network import Network, load_network
 from cellsift.repair.evidence import Features
-from cellsift.support.arrays import Floats, Ints
+from cellsift.support.arrays import Floats, Ints, logit
 
-RANKER_PATH = Path(__file__).parents[1] / "weights" / "repair.json"
-_BLOCK = 8192
-
-
-@dataclass(frozen=True)
-class Ranker:
-    features: list[str]
-    layers: list[tuple[Floats, Floats]]
-
-    def chances(self, features: Features, case: Ints) -> Floats:
-        """For each candidate, the probability that it is right, given that the cell is wrong."""
-        scores = np.empty(len(case))
-        for start in range(0, len(case), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            signal = np.array([features[name][block] for name in self.features], float)
-            for weights, bias in self.layers[:-1]:
-                signal = np.maximum(weights @ signal + bias[:, None], 0)
-            weights, bias = self.layers[-1]
-            scores[block] = weights[0] @ signal + bias
-        odds = np.exp(np.minimum(scores, 30))
-        return odds / (1 + np.bincount(case, odds))[case]
+RANKER, CAUTION = "repair_ranker", "repair_caution"
 
 
-@cache
-def load_ranker() -> Ranker:
-    saved = json.loads(RANKER_PATH.read_text(encoding="utf-8"))
-    layers = [(np.array(layer["weights"]), np.array(layer["bias"])) for layer in saved["layers"]]
-    return Ranker(saved["features"], layers)
+class Choice(NamedTuple):
+    """For each case that has candidates, the likeliest."""
+
+    candidate: Ints
+    chance: Floats
+    """That it is right, given that the cell is wrong."""
+    inputs: Floats
+    """Its features and its chance, for the second network."""
+
+
+def choose(ranker: Network, inputs: Floats, case: Ints) -> Choice:
+    """Belief is shared among a case's candidates and "none of them"."""
+    odds = np.exp(np.minimum(ranker.run(inputs)[:, -1].astype(float), 30))
+    odds = np.maximum(odds, _least_odds(dict(zip(ranker.features, inputs, strict=True))))
+    best = np.lexsort((-odds, case))[np.diff(case, prepend=-1) > 0]
+    chance = (odds / (1 + np.bincount(case, odds))[case])[best]
+    return Choice(best, chance, np.vstack([inputs[:, best], logit(chance).astype(np.float32)]))
+
+
+def _least_odds(features: Features) -> Floats:
+    """For faults of exports, which are far commoner in life than among injected errors."""
+    is_foreign = (features["old_shape_share"] < 0.5) & (features["distance"] > 0)
+    date = 30.0 * features["from_date"] * is_foreign
+    spacing = 3.0 * features["from_spacing"] * (features["new_look"] > features["old_look"])
+    return np.max([date, spacing, 1.5 * features["from_padded"]], axis=0)
+
+
+def rank(features: Features, case: Ints) -> tuple[Choice, Floats]:
+    """The choice, and what it adds to the log-odds that the cell is wrong at all.
+
+    A right cell that the detector doubts is often a real exception, for which other rows offer a
+    plausible but false repair. It is seldom one slip from a common value.
+    """
+    names, inputs = tuple(features), np.array(list(features.values()), np.float32)
+    choice = choose(load_network(RANKER, names), inputs, case)
+    return choice, load_network(CAUTION, (*names, "chance")).run(choice.inputs)[:, -1]
+
+
+def confidences(chances: Floats, shifts: Floats, probabilities: Floats) -> Floats:
+    """That each cell is wrong and its choice right; `probabilities` are the detector's."""
+    wrong = probabilities * np.exp(shifts.clip(-30, 30))
+    return chances * wrong / (wrong + (1 - probabilities))

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
 
 PARTS = re.compile(r"(\d+|[^\W\d_]+)")
 """Splits a value into separators, at even places, and words and numbers, at odd ones."""
 
-_RUNS = re.compile(r"([9aA])\1+")
+_LONGEST = 48
 
 
 class _Classes(dict[int, str]):
@@ -23,21 +23,34 @@ class _Classes(dict[int, str]):
 
 
 _CLASSES = _Classes()
+_without_repeats = partial(re.compile(r"9+(?=9)|a+(?=a)|A+(?=A)").sub, "")
 
 
-def shape(text: str) -> str:
+def classes_of(text: str) -> str:
     """One class for each character: "Route 66" is "Aaaaa 99"."""
     return text.translate(_CLASSES)
 
 
+def shape(text: str) -> str:
+    """The classes of a value's first characters."""
+    return text[:_LONGEST].translate(_CLASSES)
+
+
+@lru_cache(maxsize=256)
+def look(text: str) -> str:
+    """A shape without its lengths: "Route 66" is "Aa 9"."""
+    return _without_repeats(shape(text))
+
+
 def shapes(texts: Collection[str]) -> list[str]:
-    """The shape of each text; one long translation is far quicker than many short ones."""
-    joined = "\0".join(texts)
-    found = shape(joined).split("\0") if joined.isascii() else []
-    return found if len(found) == len(texts) else list(map(shape, texts))
+    return _all_at_once(classes_of, [text[:_LONGEST] for text in texts])
 
 
-@lru_cache(maxsize=1 << 14)
-def collapsed(fine_shape: str) -> str:
-    """A shape without its lengths: "Aaaaa 99" is "Aa 9"."""
-    return _RUNS.sub(lambda run: run[1], fine_shape)
+def looks(of_shapes: Collection[str]) -> list[str]:
+    return _all_at_once(_without_repeats, of_shapes)
+
+
+def _all_at_once(convert: Callable[[str], str], texts: Collection[str]) -> list[str]:
+    """One long conversion is far quicker than many short ones."""
+    found = convert("\0".join(texts)).split("\0")
+    return found if len(found) == len(texts) else list(map(convert, texts))

@@ -14,6 +14,7 @@ class Source(IntEnum):
     SAME_LETTERS = auto()
     # One slip undone.
     SPELLING = auto()
+    COLUMN_WORD = auto()
     WORD = auto()
     EITHER_WORD = auto()
     # The same value written as the column writes it.
@@ -32,3 +33,20 @@ class Source(IntEnum):
 
 REWRITINGS = sum(1 << source for source in Source if Source.SPACING <= source <= Source.DATE)
 """The bits of the sources that change only how a value is written."""
+
+
+class Proposals:
+    """The candidate repairs of one value."""
+
+    __slots__ = ("edits", "sources", "value")
+
+    def __init__(self, value: str) -> None:
+        self.value = value
+        self.sources: dict[str, int] = {}
+        """For each candidate, a bit for each of its sources."""
+        self.edits: dict[str, list[float]] = {}
+        """For those that undo a slip, `spelling.EDIT_FEATURES`."""
+
+    def add(self, source: Source, text: str | None) -> None:
+        if text is not None and text != self.value and not text.isspace():
+            self.sources[text] = self.sources.get(text, 0) | 1 << source

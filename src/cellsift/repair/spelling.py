@@ -4,16 +4,18 @@ Two n-gram models judge each edit, one of characters and one of character classe
 n-grams are left out of the counts that judge it, so a typo cannot vouch for itself.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from cellsift.repair.shapes import shape
+from cellsift.repair.shapes import classes_of
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 
 DROP, SWAP, INSERT, REPLACE = range(4)
+EDIT_FEATURES = ("letter_gain", "class_gain", "lead", "edits_digit", "edits_letter")
+"""How much likelier each model finds the edited value; how far that leads the value's best other
+edit; and what the character is that is dropped, moved or written."""
 
 _ORDER = 5
 _CONTEXT = _ORDER - 1
@@ -24,7 +26,6 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _SMOOTHING = np.float32(1.5)
 # Log-probabilities are summed as integers, so that a sum does not depend on the batch.
 _UNITS = 256
-_MOST_CHARACTERS = 200_000
 _KEPT = 3
 
 # The edits tried at each site. Where a character is written, 1 takes it from the two characters
@@ -51,21 +52,6 @@ _UNTOUCHED = np.array(
     ],
     dtype=np.float32,
 )
-
-
-@dataclass(frozen=True)
-class Edits:
-    """Likely edits of some values, as parallel arrays."""
-
-    owner: Ints
-    text: list[str]
-    letter_gain: Floats
-    """How much likelier the edited value is, in nats."""
-    class_gain: Floats
-    lead: Floats
-    """This edit's gain minus that of the value's best other edit."""
-    character: list[str]
-    """The character that is dropped, moved or written."""
 
 
 def _joined(values: Sequence[str]) -> str:
@@ -114,20 +100,18 @@ class _Grams:
 
 class Spelling:
     def __init__(self, values: Sequence[str]) -> None:
-        """`values` are distinct, the most frequent first."""
-        room = np.cumsum([len(value) + 1 for value in values]) <= _MOST_CHARACTERS
-        learned = values[: int(room.sum())]
-        self._learned = set(learned)
-        text = _joined(learned)
-        self._codes = _codes(text)
-        self._bits = max(12, (6 * (len(text) - len(_GAP) * len(learned))).bit_length())
-        self._letters = _Grams(self._codes, self._bits)
-        self._classes = _Grams(_codes(shape(text)), 14)
-
-    def edits(self, values: Sequence[str]) -> Edits:
-        """Up to three edits for each value that make it likelier."""
+        """`values` are distinct."""
+        self._learned = set(values)
         text = _joined(values)
-        codes, classes = _codes(text), _codes(shape(text))
+        self._codes = _codes(text)
+        self._bits = max(12, (4 * (len(text) - len(_GAP) * len(values))).bit_length())
+        self._letters = _Grams(self._codes, self._bits)
+        self._classes = _Grams(_codes(classes_of(text)), 14)
+
+    def edits(self, values: Sequence[str]) -> Iterator[tuple[int, str, list[float]]]:
+        """Up to three edits that make each value likelier: its position, text and features."""
+        text = _joined(values)
+        codes, classes = _codes(text), _codes(classes_of(text))
         lengths = np.array([len(value) for value in values])
         spans = lengths + len(_GAP) + 2
         starts = np.cumsum(spans) - spans + len(_GAP) + 1
@@ -151,17 +135,15 @@ class Spelling:
 
         letter_gain = gain(0, written, np.arange(len(site)))
         hopeful = np.flatnonzero(letter_gain > -1)
-        class_gain = gain(1, _codes(shape(written_text)), hopeful)
+        class_gain = gain(1, _codes(classes_of(written_text)), hopeful)
         best, lead = _best(owner[hopeful], letter_gain[hopeful] + class_gain)
         kept = hopeful[best]
-        texts, characters = [], []
-        offsets = (site - starts[owner])[kept].tolist()
-        for at, index, how, offset in zip(
-            kept.tolist(), owner[kept].tolist(), kind[kept].tolist(), offsets, strict=True
-        ):
-            texts.append(_edited(values[index], how, offset, written_text[at]))
-            characters.append(written_text[at] if how >= INSERT else values[index][offset])
-        return Edits(owner[kept], texts, letter_gain[kept], class_gain[best], lead, characters)
+        gains = np.arcsinh(np.column_stack([letter_gain[kept], class_gain[best], lead]) / 3)
+        chosen = np.column_stack([kept, owner[kept], kind[kept], (site - starts[owner])[kept]])
+        for (at, index, how, offset), gained in zip(chosen.tolist(), gains.tolist(), strict=True):
+            character = written_text[at] if how >= INSERT else values[index][offset]
+            edited = _edited(values[index], how, offset, character)
+            yield index, edited, [*gained, character.isdecimal(), character.isalpha()]
 
     def _between(self, codes: Hashes, left: Ints, right: Ints, reach: int) -> Ints:
         """The slot of what stands on both sides of a gap."""

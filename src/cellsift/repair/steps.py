@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-_NO_WORD_START = re.compile(r"(?<=[\d'’])[^\W\d]")
+from cellsift.repair.forms import capitalize_words, laid_out, squeeze
 
 
 class Step(Protocol):
@@ -21,19 +21,16 @@ class Step(Protocol):
     def __call__(self, text: str) -> str | None: ...
 
 
-def squeeze(text: str) -> str:
-    return " ".join(text.split())
-
-
 def abbreviates(one: str, other: str) -> bool:
     """Whether either is short for the other, as "St." for "Street" or "USA" for its full name."""
     short, long = sorted((one, other), key=len)
     letters = "".join(filter(str.isalpha, short)).casefold()
     if not letters or not long.casefold().startswith(letters[0]) or any(map(str.isdecimal, short)):
         return False
-    # A whole word of a longer name is more likely a thing of its own.
+    if set(re.findall(r"\w+", short)) <= set(re.findall(r"\w+", long)):
+        return False  # Whole words of a longer name are more likely a thing of their own.
     rest = iter(long.casefold())
-    return short not in long.split() and all(letter in rest for letter in letters)
+    return all(letter in rest for letter in letters)
 
 
 def _has_letters(text: str) -> bool:
@@ -42,12 +39,6 @@ def _has_letters(text: str) -> bool:
 
 def _without_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-
-
-def _capitalize_words(text: str) -> str:
-    """Unlike `str.title`, this leaves "men's" and "3rd" in lower case."""
-    titled = text.title()
-    return _NO_WORD_START.sub(lambda letter: letter[0].lower(), titled)
 
 
 def _dropping(pattern: str) -> Callable[[str], str | None]:
@@ -66,13 +57,13 @@ class Plain:
         return self.function(text)
 
 
-CASES = (
+CASES: tuple[Step, ...] = (
     Plain(str.lower, 0.05),
     Plain(str.upper, 0.05),
-    Plain(_capitalize_words, 0.05),
+    Plain(capitalize_words, 0.05),
     Plain(str.capitalize, 0.25),
 )
-CLEANUPS = (
+CLEANUPS: tuple[Step, ...] = (
     Plain(squeeze, 0.02),
     Plain(_without_accents, 0.1),
     Plain(_dropping(r"\s"), 0.15),
@@ -164,15 +155,8 @@ class Layout:
     mask: str
     doubt = 0.07
 
-    @classmethod
-    def of(cls, text: str) -> "Layout":
-        return cls("".join("\0" if c.isalnum() else c for c in text))
-
     def __call__(self, text: str) -> str | None:
-        characters = [c for c in reversed(text) if c.isalnum()]
-        if len(characters) != self.mask.count("\0"):
-            return None
-        return "".join(characters.pop() if c == "\0" else c for c in self.mask)
+        return laid_out(text, self.mask)
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,46 @@
 """The likely right value of each suspect cell, and how far to trust it."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from cellsift.repair.candidates import HINTS, Candidates, gather
-from cellsift.repair.column import Column, Labelled
+from cellsift.repair.candidates import Candidates, ColumnValue, gather
+from cellsift.repair.cases import Case, CaseFields, cases_of
+from cellsift.repair.changes import SLIPS, count_changes
+from cellsift.repair.column import Column
 from cellsift.repair.evidence import Features, describe
-from cellsift.repair.lessons import Correction
-from cellsift.repair.ranking import load_ranker
+from cellsift.repair.labelled import Labelled, labelled_columns
+from cellsift.repair.memo import Memo
+from cellsift.repair.profile import profile_of
+from cellsift.repair.ranking import confidences, rank
+from cellsift.repair.risks import Risk, risk_of
+from cellsift.repair.sources import Proposals
 from cellsift.support.arrays import Floats
 
 CONFIDENT = 0.8
 """`fixed()` applies a suggestion from this confidence up."""
 
+_UNPROVEN = 0.75
+"""The most that a risky change is given until the user has made one like it."""
+_UNITED_PEERS = 8
 _WORTH_SHOWING = 0.3
-_SETTLED_ODDS = 100
+_SETTLED_ODDS = 25
 """A lesson with these odds is not weighed against other candidates."""
 _LEAST_ROOM = 0.03
 """The room that the ranker always leaves for a lesson that it knows nothing of."""
 
 _SCHEMA = pl.Schema({"suggestion": pl.String, "confidence": pl.Float64})
+
+
+class Answer(NamedTuple):
+    text: str | None = None
+    chance: float = 0.0
+    """That the text is right, given that the cell is wrong."""
+    shift: float = 0.0
+    """What it adds to the detector's log-odds that the cell is wrong."""
 
 
 class Mender:
@@ -42,6 +59,8 @@ class Mender:
         self._examples = examples
         self._verdicts = verdicts
         self._columns: dict[str, Column] = {}
+        self._proposals: Memo[ColumnValue, Proposals] = Memo()
+        self._answers: Memo[CaseFields, Answer] = Memo()
 
     def suggest(self, suspects: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
         """Give each suspect's `suggestion` and `confidence`, in order.
@@ -51,122 +70,92 @@ class Mender:
         """
         if suspects.is_empty():
             return _SCHEMA.to_frame()
-        cases, case_of = self.cases(suspects, cells)
-        taught = dict(self._taught(cases))
-        is_open = np.ones(cases.height, bool)
-        is_open[[at for at, (_, odds) in taught.items() if odds >= _SETTLED_ODDS]] = False
-        texts, chances = np.full(cases.height, None), np.zeros(cases.height)
-        if is_open.any():
-            texts[is_open], chances[is_open] = self._ranked(cases.filter(is_open))
-        names = cases["column"].to_list()
-        for at, lesson in taught.items():
-            column = self._columns[names[at]]
-            texts[at], chances[at] = _weighed(column, *lesson, texts[at], chances[at])
+        answers = self._answers.answers(self.cases(suspects, cells), self._answer)
+        texts, chances, shifts = zip(*answers, strict=True)
+        found = confidences(np.array(chances), np.array(shifts), suspects["probability"].to_numpy())
         # Rounding hides the last bits, which may differ with the size of the batch.
-        chances = chances.round(4)
-        unlikely = chances < _WORTH_SHOWING
-        texts[unlikely], chances[unlikely] = None, 0
-        return pl.DataFrame(
-            {
-                "suggestion": pl.Series(texts.tolist(), dtype=pl.String).gather(case_of),
-                "confidence": chances[case_of] * suspects["probability"].to_numpy(),
-            }
-        )
+        return pl.DataFrame({"suggestion": texts, "confidence": found.round(4)}, _SCHEMA)
 
-    def cases(self, suspects: pl.DataFrame, cells: pl.DataFrame) -> tuple[pl.DataFrame, np.ndarray]:
-        """The suspects that differ in something a repair reads, and which one each suspect is."""
-        read = {
-            source: pl.when(pl.col("column").is_in(readers)).then(
-                cells[source].gather(suspects["row"])
-            )
-            for source, readers in self._readers(suspects["column"].unique().to_list()).items()
-            if source in cells.columns
-        }
-        keyed = suspects.select(
-            pl.col("column", "value", *HINTS).cast(pl.String),
-            pl.col("peer_share", "peer_count").cast(pl.Float64).fill_null(0).round(2),
-            row=pl.struct(**read) if read else None,
-        )
-        cases = (
-            keyed.with_row_index("suspect").group_by(keyed.columns).agg("suspect").sort("column")
-        )
-        case_of = np.empty(suspects.height, np.intp)
-        members = cases["suspect"]
-        case_of[members.explode().to_numpy()] = np.repeat(
-            np.arange(cases.height), members.list.len().to_numpy()
-        )
-        return cases.drop("suspect"), case_of
+    def cases(self, suspects: pl.DataFrame, cells: pl.DataFrame) -> list[CaseFields]:
+        """Work is least where each column's suspects stand together."""
+        names = set(suspects["column"].to_list())
+        for name in names - self._columns.keys():
+            labelled = self._labelled.get(name, Labelled())
+            self._columns[name] = Column(name, profile_of(self._reference, name), labelled)
+        return cases_of(suspects, cells, {name: self._columns[name].sources for name in names})
 
-    def evidence(self, cases: pl.DataFrame) -> tuple[Candidates, Features]:
-        """What the ranker sees, and is trained on."""
-        candidates = gather(cases, self._columns)
-        if not len(candidates.case):
+    def evidence(self, cases: Sequence[Case]) -> tuple[Candidates, Features]:
+        """What the networks see, and are trained on."""
+        candidates = gather(cases, self._columns, self._proposals)
+        if not candidates.text:
             return candidates, {}
-        corrections = [each for said in self._labelled.values() for each in said.corrections]
-        return candidates, describe(cases, candidates, self._columns, corrections)
+        return candidates, describe(cases, candidates, self._columns, self._changes)
 
     @cached_property
     def _labelled(self) -> dict[str, Labelled]:
-        rows = self._examples.rows(named=True)
-        labelled: defaultdict[str, Labelled] = defaultdict(Labelled)
-        verdicts = self._verdicts.select("example", "column", "wrong", "correction")
-        for example, name, wrong, correction in verdicts.rows():
-            row = rows[example]
-            if not wrong:
-                labelled[name].right.append(row)
-                continue
-            labelled[name].wrong.add(row[name])
-            if correction not in (None, row[name]):
-                labelled[name].corrections.append(Correction(row[name], correction, row))
-        return dict(labelled)
+        return labelled_columns(self._examples, self._verdicts)
 
-    def _readers(self, names: list[str]) -> dict[str, list[str]]:
-        """Prepare these columns; say which of them have rules that read each other column."""
-        readers = defaultdict(list)
-        for name in names:
-            if name not in self._columns:
-                labelled = self._labelled.get(name, Labelled())
-                self._columns[name] = Column(self._reference[name], labelled)
-            for source in self._columns[name].lessons.sources:
-                readers[source].append(name)
-        return readers
-
-    def _taught(self, cases: pl.DataFrame) -> Iterator[tuple[int, tuple[str, float]]]:
-        """For the cases that the corrections speak to: the repair and its odds."""
-        corrected = [name for name, said in self._labelled.items() if said.corrections]
-        if not corrected:
-            return
-        spoken = (
-            cases.select("column", "value", "row")
-            .with_row_index()
-            .filter(pl.col("column").is_in(corrected))
+    @cached_property
+    def _changes(self) -> Floats:
+        return count_changes(
+            [each for said in self._labelled.values() for each in said.corrections]
         )
-        for at, name, value, row in spoken.rows():
-            if lesson := self._columns[name].taught(value, row or {}):
-                yield at, lesson
 
-    def _ranked(self, cases: pl.DataFrame) -> tuple[np.ndarray, Floats]:
-        """Each case's likeliest candidate, or None, and the probability that it is right."""
-        texts, chances = np.full(cases.height, None), np.zeros(cases.height)
+    def _answer(self, fields: list[CaseFields]) -> list[Answer]:
+        cases = list(map(Case._make, fields))
+        taught = {
+            at: lesson
+            for at, case in enumerate(cases)
+            if (lessons := self._columns[case.column].lessons)
+            and (lesson := lessons.mend(case.value, case.read))
+        }
+        settled = {at for at, (_, odds) in taught.items() if odds >= _SETTLED_ODDS}
+        unsettled = [at for at in range(len(cases)) if at not in settled]
+        answers = [Answer()] * len(cases)
+        for at, answer in self._ranked([cases[at] for at in unsettled]):
+            answers[unsettled[at]] = answer
+        for at, lesson in taught.items():
+            answers[at] = _weighed(self._columns[cases[at].column], *lesson, answers[at])
+        return [each if each.chance >= _WORTH_SHOWING else Answer() for each in answers]
+
+    def _ranked(self, cases: list[Case]) -> Iterator[tuple[int, Answer]]:
+        """For each case that has candidates: its position and the likeliest."""
         candidates, features = self.evidence(cases)
-        if features:
-            each = load_ranker().chances(features, candidates.case).round(6)
-            order = np.lexsort((-each, candidates.case))
-            best = order[np.diff(candidates.case, prepend=-1) > 0]
-            texts[candidates.case[best]] = candidates.text.gather(best).to_list()
-            chances[candidates.case[best]] = each[best]
-        return texts, chances
+        if not features:
+            return
+        (best, chances, _), shifts = rank(features, candidates.case)
+        chosen = (candidates.case[best], best, candidates.sources[best], chances, shifts)
+        for at, place, sources, chance, shift in zip(*(e.tolist() for e in chosen), strict=True):
+            text = candidates.text[place]
+            is_unproven = chance > _UNPROVEN and not self._may_change(cases[at], text, sources)
+            yield at, Answer(text, _UNPROVEN if is_unproven else chance, shift)
+
+    def _may_change(self, case: Case, text: str, sources: int) -> bool:
+        column = self._columns[case.column]
+        risk = risk_of(case.value, text, sources, column.profile)
+        if risk is Risk.NONE:
+            return True
+        if risk is Risk.SPELLING:
+            return bool(self._changes[SLIPS].any())
+        peers = case.peer_count if text == case.peer_value else None
+        united = peers and peers >= _UNITED_PEERS and case.peer_share == 1
+        if risk is Risk.GAP and (united or text == case.expected):
+            return True
+        # Where two rows disagree, either may be the wrong one.
+        return bool({risk, Risk.FACT} & column.risks_taken) and peers != 1
 
 
-def _weighed(
-    column: Column, taught: str, odds: float, ranked: str | None, chance: float
-) -> tuple[str, float]:
+def _weighed(column: Column, taught: str, odds: float, ranked: Answer) -> Answer:
     """The likelier of what the corrections teach and what the ranker chose."""
-    if ranked == taught:
-        return taught, 1 - (1 - chance) / (1 + odds)
-    if ranked is None or column.lessons.would_change(ranked):
-        return taught, odds / (1 + odds)
-    odds *= min(1 - chance + _LEAST_ROOM, 1)
-    if odds > chance:
-        return taught, odds / (1 + odds)
-    return ranked, chance / (1 + odds)
+    assert column.lessons
+    if ranked.text == taught:
+        # The surer the lesson, the less the choice needs the caution due to a guess.
+        shift = max(ranked.shift, ranked.shift / (1 + odds))
+        return Answer(taught, 1 - (1 - ranked.chance) / (1 + odds), shift)
+    if ranked.text is not None and not column.lessons.would_change(ranked.text):
+        # A text that the column has never held is a weak rival to what the user taught.
+        rival = ranked.chance if ranked.text in column.profile.counts else ranked.chance / 2
+        odds *= min(1 - rival + _LEAST_ROOM, 1)
+        if odds <= ranked.chance:
+            return ranked._replace(chance=ranked.chance / (1 + odds))
+    return Answer(taught, odds / (1 + odds))

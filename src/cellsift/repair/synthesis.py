@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
+from cellsift.repair.forms import mask_of
 from cellsift.repair.numbers import number_steps
 from cellsift.repair.shapes import PARTS
 from cellsift.repair.steps import CASES, CLEANUPS, Affixes, Cut, Layout, Pad, Step, Substitute
@@ -78,7 +79,7 @@ def _tokens(text: str) -> list[str]:
     return [token for token in PARTS.split(text) if token]
 
 
-def _cuts(text: str) -> Iterator[Cut]:
+def _cuts(text: str) -> Iterator[Step]:
     for separator in dict.fromkeys(c for c in text if not c.isalnum()):
         for at_last in (False, True):
             for keep_left in (True, False):
@@ -92,7 +93,7 @@ def _last_steps(old: str, new: str) -> Iterator[Step]:
         return
     yield from number_steps(old, new)
     yield from template_steps(old, new)
-    layout = Layout.of(new)
+    layout = Layout(mask_of(new))
     if not new.isalnum() and any(map(str.isdecimal, new)) and layout(old) == new:
         yield layout
     if Pad(len(new))(old) == new:

@@ -10,6 +10,7 @@ from cellsift.repair.shapes import PARTS
 
 _MOST_PARTS = 8
 _MOST_TEMPLATES = 100
+_LONGEST_UNIT = 7
 
 
 def _month_name(part: str) -> str | None:
@@ -90,6 +91,7 @@ class Template:
             + sum(0.1 if word.isalpha() or not word.strip("0") else 0.8 for word in words)
             # A word written out and a word left out: a one-off correction more than a format.
             + 1.0 * (bool(words) and not set("9Y") & set(self.outline))
+            + 1.0 * any(word.isalpha() and len(word) > _LONGEST_UNIT for word in words)
         )
 
     def __call__(self, text: str) -> str | None:

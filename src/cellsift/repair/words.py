@@ -8,19 +8,20 @@ import polars as pl
 
 from cellsift.representation.lexicon import LONGEST, SHORTENED, Spellings, load_lexicon
 from cellsift.representation.texts import Texts, powers
-from cellsift.support.arrays import Floats
+from cellsift.support.arrays import Ints
 
 _SHORTEST = 4
 _MOST_WAYS = 3
 _LETTERS = np.frombuffer(ascii_lowercase.encode(), np.uint8).astype(np.uint64)
 
 
-def listed_words(values: pl.Series) -> tuple[Floats, Floats]:
+def listed_words(values: pl.Series) -> tuple[Ints, Ints]:
     """For each value, how many of its words are in the English word list, and how many not."""
     texts = Texts(values)
     owners, _, _, hashes = texts.words(3, LONGEST)
     listed = load_lexicon().holds(hashes)
-    return np.bincount(owners, listed, len(values)), np.bincount(owners, ~listed, len(values))
+    size = len(values)
+    return np.bincount(owners[listed], minlength=size), np.bincount(owners[~listed], minlength=size)
 
 
 def word_mends(values: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

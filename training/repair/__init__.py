@@ -1,0 +1,1 @@
+"""Builds the two networks that choose among repairs and say how far to trust the choice."""
