@@ -81,6 +81,13 @@ def test_peers_count_by_how_far_they_agree(bench):
     assert divided[1] < united[1]
 
 
+def test_a_garbled_name_is_restored_where_its_peers_have_it_right(bench):
+    table = bench(["JosÃ©", *FIRST * 30])
+    text, confidence = table.suggest(0, peer_value="José", peer_share=1, peer_count=4)
+    assert text == "José"
+    assert confidence >= CONFIDENT
+
+
 def test_an_arithmetic_rule_gives_its_result(bench):
     assert bench(["250.10", *COLUMNS["prices"]]).suggest(0, expected="731.25")[0] == "731.25"
 

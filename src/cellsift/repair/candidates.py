@@ -13,6 +13,7 @@ from cellsift.repair.column import Column
 from cellsift.repair.memo import Memo
 from cellsift.repair.sources import Proposals, Source
 from cellsift.repair.spelling import EDIT_FEATURES
+from cellsift.repair.tidying import ungarbled
 from cellsift.repair.words import word_mends
 from cellsift.representation.conventions import is_placeholder
 from cellsift.support.arrays import Floats, Ints
@@ -65,7 +66,7 @@ def gather(
 def _is_explained(case: Case) -> bool:
     """Whether the row vouches for a value so like this one that no other need be looked for."""
     peers = case.peer_value if case.peer_count >= 3 and case.peer_share >= 0.75 else None
-    if not (vouched := case.expected or peers):
+    if not (vouched := case.expected or peers) or ungarbled(case.value) != case.value:
         return False
     return OSA.normalized_similarity(case.value.lower(), vouched.lower()) >= 0.6
 

@@ -35,7 +35,8 @@ def _least_odds(features: Features) -> Floats:
     is_foreign = (features["old_shape_share"] < 0.5) & (features["distance"] > 0)
     date = 30.0 * features["from_date"] * is_foreign
     spacing = 3.0 * features["from_spacing"] * (features["new_look"] > features["old_look"])
-    return np.max([date, spacing, 1.5 * features["from_padded"]], axis=0)
+    decoded = 30.0 * features["from_decoded"] * (features["old_garbled"] > features["new_garbled"])
+    return np.max([date, decoded, spacing, 1.5 * features["from_padded"]], axis=0)
 
 
 def rank(features: Features, case: Ints) -> tuple[Choice, Floats]:
