@@ -115,3 +115,20 @@ def test_a_lesson_cuts_off_only_what_resembles_the_part_that_the_user_cut(bench)
 def test_a_value_corrected_in_one_row_still_mends_its_typos(bench):
     table = bench(["Denver", "Denvr", *["Denver", "Austin"] * 50], {0: "Austin"})
     assert table.suggest(1)[0] == "Denver"
+
+
+@pytest.mark.parametrize(
+    ("values", "new", "right", "faulty"),
+    [
+        (["12.0 oz", "16.0 OZ.", "19.2 ounce", "24", "0.5 l"], "12", [], [0, 1, 2]),
+        (["12.0 oz", "16.0 oz", "19.2 oz"], "12", [1], []),
+        (["Oslo**", "Rome**", "Bern"], "Oslo", [], [0, 1]),
+        (["4275", "1200", "37"], "42.75", [], []),
+        (["3/7/21", "4/9/21", "1/2/20"], "7/3/21", [], []),
+        (["OSLO", "USA"], "Oslo", [], []),
+        (["Main", "Broadway"], "Main St", [], []),
+    ],
+)
+def test_only_a_plain_change_of_form_marks_other_cells_as_wrong(bench, values, new, right, faulty):
+    table = bench(values, {0: new}, right)
+    assert (table.mender.taught_faults(table.cells)[:, 0] > 0.9).nonzero()[0].tolist() == faulty

@@ -20,6 +20,8 @@ _MOST_CORRECTIONS = 60
 _TRIED_PER_CORRECTION = 3
 _KEPT_PER_CORRECTION = 3
 _MOST_RULES = 12
+_FORMAT_ODDS = 15
+"""From these odds, a rule also says which cells are wrong."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +57,7 @@ class Lessons:
         self._profile = profile
         self._corrections = labelled.corrections[-_MOST_CORRECTIONS:]
         self._right = labelled.right_rows[-_MOST_CORRECTIONS:]
-        self._wrong = labelled.wrong
+        self._wrong, self._right_values = labelled.wrong, labelled.right
         self._remembered = remember(labelled, profile)
         self._by_look: dict[str, list[tuple[Rule, float]]] = {}
         self._rules = self._choose([self._tested(program) for program in self._shortlist()])
@@ -98,6 +100,35 @@ class Lessons:
         winner = max(votes, key=votes.__getitem__)
         chance = best[winner] / (1 + best[winner]) * votes[winner] / sum(votes.values())
         return winner, chance / (1 - chance)
+
+    def fault_chance(self, value: str) -> float:
+        """That a value is wrong, by being written in a form that the user has corrected."""
+        for rule in self._formats:
+            result = _run(rule.program, value, {})
+            # Case varies for good reasons, and one addition says little about other values.
+            if result is None or result.casefold() == value.casefold():
+                continue
+            if len(result) <= len(value) or len(rule.hits) > 1:
+                odds = rule.odds(look(value)) * self._records[rule].fit(value, result)
+                if odds >= _FORMAT_ODDS:
+                    return odds / (1 + odds)
+        return 0.0
+
+    @property
+    def knows_formats(self) -> bool:
+        return bool(self._formats)
+
+    @cached_property
+    def _formats(self) -> list[Rule]:
+        """The faultless rules that leave every value known to be right as it is."""
+        return [
+            rule
+            for rule in self._rules
+            if rule.program.source is None
+            and not rule.misses
+            and rule.odds(look(rule.hits[0].old)) >= _FORMAT_ODDS
+            and not any(_run(rule.program, value, {}) for value in self._right_values)
+        ]
 
     def would_change(self, value: str) -> bool:
         """Whether this value has a fault that the rules mend, so that it is no repair itself."""

@@ -78,11 +78,19 @@ class Mender:
 
     def cases(self, suspects: pl.DataFrame, cells: pl.DataFrame) -> list[CaseFields]:
         """Work is least where each column's suspects stand together."""
-        names = set(suspects["column"].to_list())
-        for name in names - self._columns.keys():
-            labelled = self._labelled.get(name, Labelled())
-            self._columns[name] = Column(name, profile_of(self._reference, name), labelled)
-        return cases_of(suspects, cells, {name: self._columns[name].sources for name in names})
+        sources = {name: self._column(name).sources for name in set(suspects["column"].to_list())}
+        return cases_of(suspects, cells, sources)
+
+    def taught_faults(self, cells: pl.DataFrame) -> Floats:
+        """Rows by columns: the chance that a cell is in a form that the user has corrected."""
+        chances = np.zeros(cells.shape, np.float32)
+        for name, said in self._labelled.items():
+            lessons = self._column(name).lessons if said.corrections else None
+            if lessons and lessons.knows_formats:
+                texts = cells[name].to_list()
+                known = {text: lessons.fault_chance(text) for text in set(texts)}
+                chances[:, cells.get_column_index(name)] = list(map(known.__getitem__, texts))
+        return chances
 
     def evidence(self, cases: Sequence[Case]) -> tuple[Candidates, Features]:
         """What the networks see, and are trained on."""
@@ -90,6 +98,12 @@ class Mender:
         if not candidates.text:
             return candidates, {}
         return candidates, describe(cases, candidates, self._columns, self._changes)
+
+    def _column(self, name: str) -> Column:
+        if name not in self._columns:
+            labelled = self._labelled.get(name, Labelled())
+            self._columns[name] = Column(name, profile_of(self._reference, name), labelled)
+        return self._columns[name]
 
     @cached_property
     def _labelled(self) -> dict[str, Labelled]:
