@@ -39,6 +39,7 @@ CODES = [f"{state}_{kind}" for state in ["al"] * 20 + ["ak"] for kind in ("hf", 
         (ZIPS, "60808", "60608", Risk.FACT),
         (DAYS, "11/1/96", "1/1/96", Risk.ODDITY),
         (NAMES, "Ann Hoskins", "Ann Hopkins", Risk.SPELLING),
+        (["COG030"] * 50, "COF030", "COG030", Risk.ODDITY),
         (CODES, "ak_hf", "al_hf", Risk.FACT),
     ],
 )

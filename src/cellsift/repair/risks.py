@@ -9,7 +9,7 @@ from enum import Enum, auto
 from rapidfuzz.distance import OSA
 
 from cellsift.repair.profile import Profile
-from cellsift.repair.shapes import look
+from cellsift.repair.shapes import look, shape
 from cellsift.repair.sources import Source
 from cellsift.representation.conventions import PLACEHOLDERS
 
@@ -70,7 +70,8 @@ def _slip_risk(old: str, new: str, sources: int, profile: Profile) -> Risk | Non
     if same_letters or not same_digits:
         is_known = profile.counts[new] > 1 or (same_digits and not _NUMBERS.fullmatch(old))
         return Risk.NONE if is_known and _restores_a_code(old, new, profile) else None
-    if _is_well_formed(old, profile):
+    is_other_code = " " not in old and "9" in shape(old) and shape(old) == shape(new)
+    if is_other_code or _is_well_formed(old, profile):
         return None
     # A stray letter among digits or capitals breaks a value's look in two.
     is_plain = len(look(new)) < len(look(old))
