@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from cellsift.smells import SMELL_KINDS, SMELL_SCHEMA, find_smells
 from cellsift.smells.profile import SAMPLE_ROWS
+from cellsift.tables.reading import read_table
 from cellsift.tables.table import Table
 
 ISO = [f"2021-03-{day:02}" for day in range(1, 21)]
@@ -56,6 +57,10 @@ def test_each_smell_is_reported_once_with_its_count(smells_of, kind, values, cou
         pytest.param(["1 day", "2 days", "14 days"], id="plural unit"),
         pytest.param(["12A", "12", "14", "15B", "16"], id="house numbers"),
         pytest.param(["5.00", "12.00", "7.00", "9.00", "3.00"], id="round prices"),
+        pytest.param([*NUMBERS, "31W", "31W"], id="roads"),
+        pytest.param(["EU", "NA", "AS", "NA"], id="NA among codes"),
+        pytest.param(["Mild", "None", "Severe", "None"], id="None as a level"),
+        pytest.param([*ISO * 20, "3/21/2021", "3/22/2021"], id="two slips"),
         pytest.param([f"item{n}" for n in range(300)] + ["item7 "], id="one slip"),
     ],
 )
@@ -71,6 +76,45 @@ def test_redundant_rows_and_columns(smells_of):
         ("duplicate_columns", ["id", "copy"], 22),
         ("empty_column", ["blank", "spaces"], 22),
     ]
+
+
+def test_damage_to_a_few_cells_is_reported_after_what_is_widespread(smells_of):
+    table = {
+        "id": [str(row) for row in range(200)],
+        "total": ["#REF!", *map(str, range(300, 499))],
+        "state": ["open", "Open", "held", "open"] * 50,
+        "unused": [""] * 200,
+    }
+    kinds = [smell["kind"] for smell in smells_of(table)]
+    assert kinds == ["mixed_case", "spreadsheet_damage", "empty_column"]
+    table["total"][:40] = ["#REF!"] * 40
+    assert smells_of(table)[0]["kind"] == "spreadsheet_damage"
+
+
+def test_a_placeholder_in_many_columns_is_one_finding(smells_of):
+    table = {name: [*NUMBERS[at:], *["*"] * at] for at, name in enumerate("abcd", 1)}
+    found = smells_of(table | {"e": ["N/A", *NUMBERS[1:]]}, "placeholders")
+    assert [(smell["columns"], smell["count"]) for smell in found] == [([*"abcd"], 4), (["e"], 1)]
+    assert "10 cells in 4 columns hold '*'" in found[0]["reason"]
+
+
+def test_a_ragged_row_raises_no_smell(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text("id,name,city\n1,Ann,Oslo\n2,Smith, J,Rome\n3,Bo,Lima\n4,Cy,Bern\n")
+    table = read_table(path)
+    assert table.odd_rows
+    assert find_smells(table).is_empty()
+
+
+def test_long_cells_are_cut_short_but_not_taken_for_equal(smells_of):
+    texts = ["word " * 100_000 + str(row) for row in range(6)]
+    assert smells_of({"a": texts, "b": texts[::-1]}) == []
+
+
+def test_a_wide_table_is_judged_on_fewer_rows(smells_of):
+    table = {f"n{at}": [str(at + row % 7) for row in range(2000)] for at in range(199)}
+    [smell] = smells_of(table | {"city": ["Rome", "ROME"] * 1000}, "mixed_case")
+    assert "sample of 1,500 rows" in smell["reason"]
 
 
 def test_ignore_takes_kinds_and_columns(smells_of):

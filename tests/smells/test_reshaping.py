@@ -1,8 +1,12 @@
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cellsift.errors import UsageError
 from cellsift.smells.reshaping import join_split, split_multiple
+from cellsift.smells.semantic.separators import SEPARATORS
+from cellsift.smells.semantic.wholes import DATE
 
 
 def test_date_parts_are_joined_in_their_own_order_and_place():
@@ -18,6 +22,21 @@ def test_date_parts_are_joined_in_their_own_order_and_place():
     joined = join_split(cells, ["birth_day", "birth_month", "birth_year"])
     assert joined.columns == ["id", "birth_date", "city"]
     assert joined["birth_date"].to_list() == ["1980-03-05", "1975-11-28", "1991--17", ""]
+
+
+@pytest.mark.parametrize(
+    ("parts", "whole"),
+    [
+        ({"month": "January", "year": "2017"}, "2017-01"),
+        ({"month": "März", "year": "2017.0"}, "2017-März"),
+        ({"year": "2020", "week": "7"}, "2020-W07"),
+        ({"year": "2020", "quarter": "1", "month": "2"}, "2020-02 Q1"),
+        ({"year": "2020", "month": "2", "day": "3", "hour": "9"}, "2020-02-03 09:00"),
+        ({"hour": "9", "minute": "5"}, "09:05"),
+    ],
+)
+def test_dates_are_written_so_that_they_sort(parts, whole):
+    assert DATE.join(parts) == whole
 
 
 def test_a_joined_column_never_overwrites_another():
@@ -46,6 +65,10 @@ def test_columns_of_no_known_whole_are_joined_as_given():
         (["a; b; c", "", "d", "a; b; c"], ["a,b,c", ",,", "d,,", "a,b,c"]),
         (["Heat (1995)", "Up (2009)"], ["Heat,1995", "Up,2009"]),
         (["['salt', 'oil']", "['rice']"], ["salt,oil", "rice,"]),
+        (["Ann ($1,200)", "Bo (May 3, 2021)"], ["Ann,$1,200", "Bo,May 3, 2021"]),
+        (["[a] x; y [b]", "z; w"], ["[a] x,y [b]", "z,w"]),
+        (["101,102", "7,8"], ["101,102", "7,8"]),
+        (["A/B", "C/D | E"], ["A/B,", "C/D,E"]),
         (["Ann||Oslo", "Bo|41|Rome"], ["Ann,,Oslo", "Bo,41,Rome"]),
         (["a", "b", *map(str, range(99)), "c|d"], None),
     ],
@@ -57,6 +80,14 @@ def test_splitting_keeps_every_piece_in_its_row(values, pieces):
     assert split.to_series(-1).equals(cells["n"])
     rows = [",".join(row) for row in split.drop("n").rows()]
     assert rows == (pieces or [f"{value}," for value in values[:-1]] + ["c,d"])
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text("aZ1 ,;|/-:()[]{}'\"<>@\n\0", max_size=16))
+def test_no_separator_loses_a_letter_or_a_digit(value):
+    for separator in SEPARATORS:
+        kept = filter(str.isalnum, "".join(separator.split(value)))
+        assert list(kept) == list(filter(str.isalnum, value))
 
 
 def test_what_cannot_be_reshaped_gets_a_message():

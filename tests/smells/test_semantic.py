@@ -45,6 +45,7 @@ def groups(smells_of, table):
     ("parts", "whole"),
     [
         (DATE_PARTS, "date"),
+        ({"year": between(2015, 2023), "week": between(1, 52)}, "date"),
         ({"visit_date": faked("date"), "visit_time": faked("time")}, "timestamp"),
         (NAME, "name"),
         ({"Фамилия": faked("last_name", "ru_RU"), "Имя": faked("first_name", "ru_RU")}, "name"),
@@ -147,6 +148,18 @@ def test_a_composite_code_is_found_by_its_values_alone(smells_of):
     [smell] = smells_of(pieces | {"r": keys}, "split_value")
     assert sorted(smell["columns"]) == ["p", "q"]
     assert "'r' already holds the whole" in smell["reason"]
+
+
+def test_a_key_with_other_columns_attached_is_not_a_composite_code(smells_of):
+    pieces = {"q": [str(100 + row) for row in range(ROWS)], "p": between(10, 19)}
+    keys = [f"{q}-{p}" for q, p in zip(*pieces.values(), strict=True)]
+    assert smells_of(pieces | {"r": keys}, "split_value") == []
+
+
+def test_a_unit_finds_its_number_across_other_columns(smells_of):
+    amounts = drawn(lambda rng: round(rng.lognormvariate(2, 1), 2))
+    table = {"units": one_of("ppb", "mg/L", "ppm"), **FILLER, "site": faked("company")}
+    assert groups(smells_of, table | {"result": amounts}) == [["result", "units"]]
 
 
 def test_a_list_is_told_from_merged_facts(smells_of):

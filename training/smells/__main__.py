@@ -13,17 +13,18 @@ from cellsift.smells.semantic.network import WEIGHTS
 from cellsift.support.atomic import atomic_path, check_writable
 from training.smells.corpus import read_corpus
 from training.smells.examples import UNSURE, example_of
-from training.smells.network import Batch, Network, batch_of, vocabularies_of
+from training.smells.network import Batch, Network, arrays_of, batch_of, vocabularies_of
 from training.smells.tables import make_table
 
 _TABLES_IN_BATCH = 48
 _HELD_OUT_BATCHES = 4
+_NETWORKS = 3
 
 
-def train(network: Network, batches: list[Batch], epochs: int) -> None:
+def train(network: Network, batches: list[Batch], epochs: int, seed: int = 0) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, epochs * len(batches))
-    order = random.Random(0)
+    order = random.Random(seed)
     for _ in range(epochs):
         for batch in order.sample(batches, len(batches)):
             optimiser.zero_grad()
@@ -47,8 +48,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.smells", description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of .parquet tables")
     parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
-    parser.add_argument("--batches", type=int, default=300, help="of 48 tables each")
-    parser.add_argument("--epochs", type=int, default=14)
+    parser.add_argument("--batches", type=int, default=260, help="of 48 tables each")
+    parser.add_argument("--epochs", type=int, default=9)
     args = parser.parse_args()
     check_writable(args.output)
     torch.manual_seed(0)
@@ -66,12 +67,13 @@ def main() -> None:
     columns = sum(len(example.roles) for example in examples)
     print(f"{len(examples):,} tables, {columns:,} columns; {time.process_time():.0f} s", flush=True)
 
-    network = Network(vocabularies, batches[0])
-    train(network, batches[_HELD_OUT_BATCHES:], args.epochs)
-    roles, links = accuracies(network, batches[:_HELD_OUT_BATCHES])
-    print(f"Held-out tables: {roles:.1%} of roles and {links:.1%} of links right")
+    networks = [Network(vocabularies, batches[0]) for _ in range(_NETWORKS)]
+    for seed, network in enumerate(networks):
+        train(network, batches[_HELD_OUT_BATCHES:], args.epochs, seed)
+        roles, links = accuracies(network, batches[:_HELD_OUT_BATCHES])
+        print(f"Held-out tables: {roles:.1%} of roles and {links:.1%} of links right", flush=True)
     with atomic_path(args.output) as draft:
-        np.savez(draft, **network.arrays())
+        np.savez(draft, **arrays_of(networks))
     print(f"Wrote {args.output}; {time.process_time():.0f} s")
 
 

@@ -11,6 +11,7 @@ from training.smells.material import Corpus, Specimen, pool
 
 _DATE = re.compile(r"(\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{2,4})(.*)")
 _ITEM = re.compile(r"(?=.*[A-Za-z]{2})[^,;|{]{2,45}")
+_MARKED = re.compile(r"[A-Za-z] ?[,;:/(&-]")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z ]{1,28}")
 
 
@@ -33,8 +34,11 @@ def read_corpus(folder: Path) -> Corpus:
             items.append(short[:: len(short) // 300 + 1])
         words.update(sorted(set(re.findall("[a-z]{3,12}", " ".join(values[:200]).lower()))))
     common = [word for word, columns in words.items() if columns > 1]
+    marked = [c for c in plain if sum(map(bool, map(_MARKED.search, set(c.cells)))) > 1]
     facts = [columns for table in tables if len(columns := list(filter(_is_fact, table))) > 1]
-    return Corpus(tables, plain, facts, items, categories, common + pool("en_US", "word"))
+    return Corpus(
+        tables, plain, marked or plain, facts, items, categories, common + pool("en_US", "word")
+    )
 
 
 def _is_fact(column: Specimen) -> bool:

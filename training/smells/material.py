@@ -9,7 +9,7 @@ from pathlib import Path
 
 from faker import Faker
 
-LOCALES = (
+LOCALES = (  # noqa: SIM905
     "en_GB en_CA en_AU en_IN de_DE de_CH fr_FR es_ES es_MX it_IT pt_BR nl_NL pl_PL sv_SE cs_CZ "
     "fi_FI da_DK hu_HU ru_RU uk_UA tr_TR el_GR ja_JP zh_CN ko_KR id_ID ar_AA"
 ).split()
@@ -35,6 +35,8 @@ class Corpus:
     tables: list[list[Specimen]]
     plain: list[Specimen]
     """Columns with no part to play, to stand among generated ones."""
+    marked: list[Specimen]
+    """Those among them that hold text with separators, the likeliest to be mistaken."""
     facts: list[list[Specimen]]
     """For some tables, the short and well-filled columns, to be merged row by row."""
     items: list[Values]

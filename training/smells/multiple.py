@@ -25,7 +25,7 @@ def _annotated(draw: Draw) -> Values:
     """Items that each carry a fact, as in "Smith (2), Jones (1)"."""
     names = draw.among(draw.choice([plain.labels(draw), pool(draw.locale, "name")]), 0)
     facts = draw.choice([draw.integers(1, 99), plain.factor(draw)])
-    return weave(draw.pick("{} ({})|{} ({})|{} [{}]|{}: {}|{} {}|{1} {0}|{}={}"), names, facts)
+    return weave(draw.pick("{} ({})|{} ({})|{} [{}]|{} {}|{1} {0}"), names, facts)
 
 
 _ITEMS: dict[Callable[[Draw], Values], tuple[str, float]] = {
@@ -201,7 +201,8 @@ def _address_and_more(draw: Draw) -> tuple[str, Values]:
 
 def _two_figures(draw: Draw) -> tuple[str, Values]:
     layout = draw.pick(
-        "{} ({}%)|{} ({})|{0} ± {1}|{0} +/- {1}|{1} ({0}-{0})|{1}% (n={0})|{} ft ({} m)|{} lb / {} kg|{} pts, {} reb|{} @ ${}"
+        "{} ({}%)|{} ({})|{0} ± {1}|{0} +/- {1}|{1} ({0}-{0})|{1}% (n={0})|"
+        "{} ft ({} m)|{} lb / {} kg|{} pts, {} reb|{} @ ${}"
     )
     figures = draw.integers(1, 10 ** draw.randint(2, 4)), draw.decimals(1, 99, draw.randint(0, 2))
     return draw.term("plain", "count"), weave(layout, *figures)
@@ -223,7 +224,7 @@ def _value_and_remark(draw: Draw) -> tuple[str, Values]:
 _MERGERS = {
     _unlike_facts: 8,
     _real_facts: 7,
-    _code_and_meaning: 3,
+    _code_and_meaning: 2.5,
     _named_facts: 2,
     _address_and_more: 1,
     _two_figures: 1,

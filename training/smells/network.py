@@ -14,7 +14,7 @@ from cellsift.smells.semantic.wholes import ROLES
 from training.smells.examples import UNSURE, Example
 
 _VOCABULARY_SIZES = (22_000, 9_000, 7_000)
-_EMBEDDING = 24
+_EMBEDDING = 16
 _HIDDEN = 128
 _SUMMARY = 24
 
@@ -119,13 +119,17 @@ class Network(nn.Module):
             + functional.binary_cross_entropy_with_logits(links, batch.linked) / 2
         )
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        """The weights as shipped, with the embeddings rounded to one byte each."""
-        arrays = {name: weight.numpy() for name, weight in self.layers.state_dict().items()}
-        for bag, tokens, embedding in zip(BAGS, self.vocabularies, self.embeddings, strict=True):
-            vectors = embedding.detach().numpy()
-            scale = np.abs(vectors).max() / 127
-            arrays[f"{bag}.tokens"] = tokens
-            arrays[f"{bag}.vectors"] = np.round(vectors / scale).astype(np.int8)
-            arrays[f"{bag}.scale"] = scale
-        return arrays
+
+def arrays_of(networks: Sequence[Network]) -> dict[str, np.ndarray]:
+    """The weights as shipped: stacked, in half precision, and the embeddings in one byte each."""
+    layers = [network.layers.state_dict() for network in networks]
+    arrays = {
+        name: np.stack([own[name] for own in layers]).astype(np.float16) for name in layers[0]
+    }
+    for at, bag in enumerate(BAGS):
+        vectors = np.stack([network.embeddings[at].detach() for network in networks], axis=1)
+        scale = np.abs(vectors).max() / 127
+        arrays[f"{bag}.tokens"] = networks[0].vocabularies[at]
+        arrays[f"{bag}.vectors"] = np.round(vectors / scale).astype(np.int8)
+        arrays[f"{bag}.scale"] = scale
+    return arrays

@@ -105,6 +105,11 @@ def factor(draw: Draw) -> Values:
     """The few terse levels of a variable in a study."""
     size = draw.choice([2, 2, 3, 3, 4, 6])
     if draw.chance(0.2):
+        return draw.among([letters(draw, 2) for _ in range(size)])
+    if draw.chance(0.15):
+        glue = draw.pick("_|_|-|.")
+        return draw.among([phrase(draw, 4).replace(" ", glue) for _ in range(2 * size)])
+    if draw.chance(0.2):
         stem = phrase(draw, 1)[: draw.randint(1, 6)] + draw.pick("|| |_|.|-")
         return draw.among([f"{stem}{number + 1}" for number in range(size)])
     most = draw.choice([2, 3, 4, 12, 12, 12])
@@ -112,10 +117,29 @@ def factor(draw: Draw) -> Values:
     return draw.among([case(phrase(draw, 1)[:most]) for _ in range(size)])
 
 
+def heading(draw: Draw) -> Values:
+    """The long names of a classification, some of which enumerate or add an abbreviation."""
+    case = draw.choice([str.title, str.title, str.capitalize, str.upper])
+    marks = (
+        "{}, {}, and {}|{}, {} and {}|{}, {}, or {}|{} and {}|Other {}, {}|{} (except {})|"
+        "{}, not elsewhere classified|{0} ({3})|{0} ({3})|{} & {}|{} for {}, {} and over"
+    )
+    share = draw.uniform(0.1, 0.5)
+
+    def name() -> str:
+        words = [phrase(draw, 3) for _ in range(3)]
+        text = case(draw.pick(marks).format(*words, "@")) if draw.chance(share) else case(words[0])
+        initials = "".join(word[0] for word in words[0].split()).upper() + letters(draw, 1)
+        return text.replace("@", initials).replace(" And ", " and ").replace(" Or ", " or ")
+
+    return draw.among([name() for _ in range(draw.choice([8, 20, 60]))], few=0.1)
+
+
 def product(draw: Draw) -> Values:
     """A name with numbers in it is still one name."""
     layout = draw.pick(
-        "{0} {1}|{0} {2}{1}|{0} {2}-{1}|{0} {1} {3}|{0} {3} {1}{2}|{0} #{1}|{3} {1}.0"
+        "{0} {1}|{0} {2}{1}|{0} {2}-{1}|{0} {1} {3}|{0} {3} {1}{2}|{0} #{1}|"
+        "{3} {1}.0|{0} {1}/{1}{2}|{1} {0} {1}{2}|{1}-{0} {3}"
     )
     words = [draw.each(lambda: phrase(draw, 2).title()) for _ in range(2)]
     numbers = draw.integers(1, draw.choice([9, 99, 2020]))
@@ -145,7 +169,8 @@ def person(draw: Draw) -> Values:
     if draw.chance(0.5):
         return draw.fake("name")
     layout = draw.pick(
-        "{1}, {0}|{1}, {0}|{1},{0}|{1}, {2}|{1}, Mr. {0}|{1}, {0} {2}.|{0} {2}. {1}|{2}. {1}|{0} {1}"
+        "{1}, {0}|{1}, {0}|{1},{0}|{1}, {2}|{1}, Mr. {0}|"
+        "{1}, {0} {2}.|{0} {2}. {1}|{2}. {1}|{0} {1}"
     )
     initials = draw.each(lambda: letters(draw, 1))
     return weave(layout, draw.fake("first_name", 0), draw.fake("last_name", 0), initials)
@@ -166,9 +191,13 @@ def title(draw: Draw) -> Values:
     marks = "{}: {}|{}, {}|{} - {}|{} ({})|{} & {}|The {} of {}|{}'s {}|{} and the {}|{}/{}|{}, The"
     share, most = draw.uniform(0, 0.7), draw.randint(2, 5)
     case = draw.choice([str.title, str.title, str.capitalize])
+    if draw.chance(0.4):
+        # Books and films run to subtitles and series, but no one layout fits them all.
+        marks += "|{}: The {}|{}: A {} of {}|{}: How to {}, {}, and {}|{} (The {} Series)" * 2
+        marks += "|The {}: {} (Book 2)|{} II: {}"
     return draw.each(
         lambda: (draw.pick(marks) if draw.chance(share) else "{}").format(
-            case(phrase(draw, most)), case(phrase(draw, 3))
+            case(phrase(draw, most)), *(case(phrase(draw, 3)) for _ in range(3))
         )
     )
 
@@ -178,7 +207,7 @@ def prose(draw: Draw) -> Values:
         return draw.fake("sentence|text|catch_phrase")
     glue = (
         " the | of | and | to | in | is | was | for | with | on the | that | at |, and |, but |"
-        ", which |, |, |. The |. It |; | by | from | has been | not | a | are |, the "
+        ", which |, |, |. The |. It |; | by | from | has been | not | a | are |, the |.\n"
     )
     most, stop = draw.choice([2, 4, 8, 14]), draw.pick(".|.|")
 
@@ -221,6 +250,9 @@ def period(draw: Draw) -> Values:
 
 def address(draw: Draw) -> Values:
     glue = draw.pick(", |, | |\n")
+    if draw.chance(0.4):
+        parts = (draw.fake(part, 0.6) for part in ("city", "state_abbr", "postcode"))
+        return weave(f"{{}}{glue}{{}}, {{}} {{}}", draw.fake("street_address", 0), *parts)
     return [cell.replace("\n", glue) for cell in draw.fake("address")]
 
 
@@ -229,7 +261,15 @@ def place(draw: Draw) -> Values:
         layout = draw.pick("{} & {}|{} / {}|{} at {}|{} and {}")
         return weave(layout, draw.fake("street_name"), draw.fake("street_name"))
     layout = draw.pick("{}, {}|{}, {}|{}, {}|{} County, {}|{} County|{} {}")
-    return weave(layout, draw.fake("city"), draw.fake("state_abbr|administrative_unit|country"))
+    towns = draw.fake("city|last_name")
+    regions = draw.fake("state_abbr|state_abbr|administrative_unit|country")
+    if draw.chance(0.3):
+        # Metropolitan areas: "Dallas-Fort Worth, TX".
+        towns, regions = (
+            [f"{name}-{draw.choice(names)}" if draw.chance(share) else name for name in names]
+            for names, share in ((towns, 0.5), (regions, 0.2))
+        )
+    return draw.among(weave(layout, towns, regions), 0.3)
 
 
 def point(draw: Draw) -> Values:
@@ -264,14 +304,15 @@ MAKERS: dict[str, tuple[Callable[[Draw], Values], str, float]] = {
     "category": (category, "other", 11),
     "person": (person, "whole", 3),
     "organisation": (organisation, "other", 3),
-    "title": (title, "other", 3),
+    "title": (title, "other", 4),
     "prose": (prose, "other", 3),
     "timestamp": (timestamp, "whole", 2),
     "duration": (duration, "other", 1),
     "period": (period, "other", 2),
     "weekday": (lambda draw: draw.fake("day_of_week"), "other", 0.5),
-    "address": (address, "whole", 1),
-    "place": (place, "other", 1.5),
+    "address": (address, "whole", 1.5),
+    "heading": (heading, "other", 3),
+    "place": (place, "other", 3),
     "point": (point, "whole", 1),
     "phone": (lambda draw: draw.fake("phone_number"), "local_number", 1),
     "web": (
@@ -315,4 +356,10 @@ def plain_column(draw: Draw, name: str | None = None) -> Specimen:
         qualifier = draw.term("qualifiers", draw.pick("moment|place|point|person|thing|quantity"))
         extra = qualifier if draw.chance(0.6) else phrase(draw, 1)
         header = draw.pick("{1} {0}|{1} {0}|{0} {1}").format(header, extra)
-    return Specimen(header, make(draw), role)
+    cells = make(draw)
+    if name not in ("identifier", "count", "measure") and draw.chance(0.2):
+        # Real columns are seldom of one pattern, and variety alone must not suggest a list.
+        others = make(draw) if draw.chance(0.7) else [draw.pick("N|Other|All|Various")] * draw.rows
+        share = draw.uniform(0.1, 0.6)
+        cells = [b if draw.chance(share) else a for a, b in zip(cells, others, strict=True)]
+    return Specimen(header, cells, role)

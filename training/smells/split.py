@@ -21,7 +21,7 @@ UNITS = (
     "Feet|Meters|Miles|Acres|Square Feet|Hectares|Inches|Gallons|Tons|Pounds|Kilograms|Liters",
     "C|F|K|°C|°F|Celsius|Fahrenheit",
     "KB|MB|GB|TB|ms|s|m/s|km/h|mph|hPa|psi",
-    "number|percent|rate|ratio|per 1,000|per 100,000 people|per capita|per km2|% of total|USD|count",
+    "number|percent|rate|ratio|per 1,000|per 100,000 people|per capita|per km2|% of total|USD",
     "ppb|ppm|mcg/m3|ug/m3|ng/L|mg/m3|Parts per million|Micrograms/cubic meter|tons/year|lbs/day|dB",
     "cfs|m3/s|gpm|MGD|acre-feet|cubic feet|bbl|Mcf|MMBtu|tCO2e|metric tons|short tons|bushels|kt",
     "EA|LB|KG|FT|LF|SF|SY|CY|GAL|TON|HR|LS|CS|BX|PK|IN|MM|M|PCT|NR",
@@ -194,9 +194,15 @@ def amount(draw: Draw) -> Parts:
 
 
 def measure(draw: Draw) -> Parts:
-    top = 10 ** draw.randint(0, 5)
+    top, places = 10 ** draw.randint(0, 5), draw.randint(0, 3)
+    figures = [
+        draw.decimals(0, top, places),
+        draw.each(lambda: round(top * draw.random() ** 4, places or None)),
+        draw.each(lambda: f"{draw.lognormvariate(2, 1):.{places + 2}g}"),
+        plain.count(draw),
+    ]
     parts = {
-        "quantity": draw.decimals(0, top, draw.randint(0, 3)),
+        "quantity": draw.choice(figures),
         "unit": draw.one_of("|".join(draw.sample(UNITS, draw.choice([1, 1, 1, 2, 3])))),
     }
     return _some(draw, parts, "quantity unit|quantity unit|quantity unit|unit quantity")
@@ -315,7 +321,7 @@ def _vary(draw: Draw, headers: dict[str, str], terms: dict[str, str], alone: boo
             headers[label] = f"{headers[number]} {terms[label]}"
         elif number in headers and alone:
             headers[label] = terms[label]
-    if "unit" in headers and draw.chance(0.25):
+    if "unit" in headers and draw.chance(0.2):
         # The values alone must be able to tell a unit, and a unit its number.
         headers[draw.pick("unit|quantity")] = draw.real_header()
     if alone and draw.chance(0.35) and headers.keys() & {"street_line", "date"}:

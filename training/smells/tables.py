@@ -36,8 +36,9 @@ def _real(draw: Draw, corpus: Corpus) -> list[Specimen]:
 
 
 def _excerpt(draw: Draw, column: Specimen, rows: int) -> Specimen:
-    start = draw.randrange(max(len(column.cells) - rows, 1))
-    return replace(column, cells=column.cells[start : start + rows])
+    step = draw.randint(1, max(len(column.cells) // rows, 1))
+    start = draw.randrange(max(len(column.cells) - rows * step, 1))
+    return replace(column, cells=column.cells[start::step][:rows])
 
 
 def _generated(draw: Draw, corpus: Corpus) -> list[Specimen]:
@@ -47,13 +48,16 @@ def _generated(draw: Draw, corpus: Corpus) -> list[Specimen]:
         if len(groups) == 2 and draw.chance(0.3):
             # As in "start date, end date, start time, end time".
             groups = [[column for pair in zip(*groups, strict=False) for column in pair]]
+        elif len(groups) == 1 and groups[0][-1].role == "unit" and draw.chance(0.4):
+            groups = [[column] for column in groups[0]]  # A unit is often far from its number.
         blocks += groups
     blocks += [[lone_part(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2, 3]))]
     blocks += [[list_column(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2]))]
     blocks += [[merged_column(draw)] for _ in range(draw.choice([0, 0, 1, 1, 2]))]
     for _ in range(draw.choice([1, 2, 3, 5, 7, 12])):
         if draw.chance(0.25):
-            blocks.append([_excerpt(draw, draw.choice(corpus.plain), draw.rows)])
+            column = draw.choice(corpus.marked if draw.chance(0.4) else corpus.plain)
+            blocks.append([_excerpt(draw, column, draw.rows)])
         elif draw.chance(0.04):
             blocks.append(variables(draw))
         elif draw.chance(0.1):

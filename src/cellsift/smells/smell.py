@@ -29,12 +29,12 @@ SMELL_KINDS = (
 
 SMELL_SCHEMA = pl.Schema(
     {
-        "kind": pl.String,
+        "kind": pl.String(),
         "columns": pl.List(pl.String),
-        "probability": pl.Float64,
-        "reason": pl.String,
-        "advice": pl.String,
-        "count": pl.Int64,
+        "probability": pl.Float64(),
+        "reason": pl.String(),
+        "advice": pl.String(),
+        "count": pl.Int64(),
         "examples": pl.List(pl.String),
     }
 )

@@ -47,7 +47,7 @@ def best_fit(reading: Reading, positions: Sequence[int]) -> Group | None:
         members: dict[str, int] = {}
         least = 1.0
         for _ in range(min(chances.shape)):
-            row, role = np.unravel_index(chances.argmax(), chances.shape)
+            row, role = divmod(int(chances.argmax()), len(roles))
             members[roles[role]], least = positions[row], float(chances[row, role])
             chances[row], chances[:, role] = -1, -1
         if len(members) == len(positions) and least >= _LEAST_ROLE / 2:

@@ -1,4 +1,8 @@
-"""The pretrained network, in NumPy. `training/smells` builds its weights."""
+"""The pretrained networks, in NumPy. `training/smells` builds their weights.
+
+Each has false alarms of its own on real tables, so several are run at once and averaged: the first
+axis of every array here is the network.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -37,23 +41,24 @@ class Reading:
     def links(self, pairs: Sequence[tuple[int, int]]) -> Floats:
         """For pairs of parts, each in writing order, the chance that they are of one whole."""
         signs = [describe_pair(self.descriptions[a], self.descriptions[b], b - a) for a, b in pairs]
-        first, second = self.summaries[np.array(pairs).T]
-        inputs = np.hstack([first, second, first * second, np.array(signs, np.float32)])
-        return sigmoid(_layer("link", _relu(_layer("pair", inputs)))[:, 0])
+        first, second = (self.summaries[:, side] for side in np.array(pairs).T)
+        inputs = _beside(first, second, first * second, np.array(signs, np.float32))
+        return sigmoid(_layer("link", _relu(_layer("pair", inputs)))[..., 0]).mean(axis=0)
 
 
 def read_columns(descriptions: Sequence[Description]) -> Reading:
     """Judge each column alone, then again in the light of its neighbours and of the whole table."""
     bags = [_embed(bag, [d.tokens[at] for d in descriptions]) for at, bag in enumerate(BAGS)]
     measures = np.array([description.measures for description in descriptions], np.float32)
-    hidden = _relu(_layer("deep", _relu(_layer("input", np.hstack([*bags, measures])))))
-    alone = _softmax(_layer("alone", hidden))
-    padded = np.pad(alone, ((1, 1), (0, 0)))
-    neighbours = np.maximum(padded[:-2], padded[2:])
-    second_best, best = np.sort(padded, axis=0)[-2:]
-    elsewhere = np.where(alone == best, second_best, best)
-    context = _relu(_layer("context", np.hstack([hidden, neighbours, elsewhere])))
-    roles = _softmax(_layer("alone", hidden) + _layer("together", context))
+    hidden = _relu(_layer("deep", _relu(_layer("input", _beside(*bags, measures)))))
+    logits = _layer("alone", hidden)
+    alone = _softmax(logits)
+    padded = np.pad(alone, ((0, 0), (1, 1), (0, 0)))
+    neighbours = np.maximum(padded[:, :-2], padded[:, 2:])
+    ranked = np.sort(padded, axis=1)
+    elsewhere = np.where(alone == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
+    context = _relu(_layer("context", _beside(hidden, neighbours, elsewhere)))
+    roles = _softmax(logits + _layer("together", context)).mean(axis=0)
     return Reading(descriptions, roles, np.tanh(_layer("summary", hidden)))
 
 
@@ -66,15 +71,22 @@ def _weights() -> Mapping[str, np.ndarray]:
 def _embed(bag: str, tokens: Sequence[list[int]]) -> Floats:
     weights = _weights()
     rows, owners, shares = look_up(weights[f"{bag}.tokens"], tokens)
-    vectors = weights[f"{bag}.vectors"][rows] * (shares * weights[f"{bag}.scale"])[:, None]
-    sums = np.zeros((len(tokens), vectors.shape[1]), np.float32)
+    vectors = weights[f"{bag}.vectors"][rows] * (shares * weights[f"{bag}.scale"])[:, None, None]
+    sums = np.zeros((len(tokens), *vectors.shape[1:]), np.float32)
     present, starts = np.unique(owners, return_index=True)
     sums[present] = np.add.reduceat(vectors, starts)
-    return sums
+    return sums.swapaxes(0, 1)
+
+
+def _beside(*blocks: Floats) -> Floats:
+    """Joined along the last axis. Every network gets a copy of a block that has no first axis."""
+    rows = blocks[0].shape[:2]
+    return np.concatenate([np.broadcast_to(b, (*rows, b.shape[-1])) for b in blocks], axis=-1)
 
 
 def _layer(name: str, inputs: Floats) -> Floats:
-    return inputs @ _weights()[f"{name}.weight"].T + _weights()[f"{name}.bias"]
+    weight, bias = (_weights()[f"{name}.{part}"].astype(np.float32) for part in ("weight", "bias"))
+    return inputs @ weight.swapaxes(1, 2) + bias[:, None]
 
 
 def _relu(values: Floats) -> Floats:
@@ -82,5 +94,5 @@ def _relu(values: Floats) -> Floats:
 
 
 def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)

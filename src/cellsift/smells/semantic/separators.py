@@ -71,12 +71,13 @@ def _unquoted(part: str) -> str:
 
 COMMA = Separator("','", (",", "、", "，"))
 BRACKETS = Separator("brackets", ("(", "（", " [", " <"), r"[()（）\[\]]|<(?=\S+@)|>$")
+BAR = Separator("'|'", ("|",))
 SPACE = Separator("spaces", (" ",), r"\s+")
 
 # Where a column has several, the earlier one is taken to be the outer one.
 _DELIBERATE = (
     Separator("line breaks", ("\n", "<br>", "<br/>", "<br />")),
-    Separator("'|'", ("|",)),
+    BAR,
     Separator("';'", (";", "；")),
     Separator("bullets", ("•", "·")),
     Separator("' / '", (" / ",)),
@@ -121,6 +122,7 @@ def main_separator(shares: list[float], rare: bool = False) -> Separator | None:
     ):
         bar = max(1e-9 if rare else least, 0.6 * max(found))
         for separator, share in zip(separators, found, strict=True):
-            if share >= bar:
+            # No single value has a use for the bar.
+            if share >= bar or (separator is BAR and share >= least):
                 return separator
     return None

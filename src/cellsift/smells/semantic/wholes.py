@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
 _MONTHS = {
     spelling: str(number)
-    for number, name in enumerate(
-        "january february march april may june july august september october november "
-        "december".split(),  # noqa: SIM905
-        1,
-    )
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3])
 }
 
