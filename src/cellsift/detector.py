@@ -56,8 +56,10 @@ class Detector:
             raise UsageError(
                 f"seed is a whole number from 0 to {2**31 - 1}, but {seed!r} was given."
             )
-        self.method, self.seed, self.smell_model = resolve(method), int(seed), smell_model
-        self._choices = Choices.checked(threshold, ignore, accept)
+        self.method: Method = resolve(method)
+        self.seed: int = int(seed)
+        self.smell_model: str | os.PathLike[str] | None = smell_model
+        self._choices: Choices = Choices.checked(threshold, ignore, accept)
         self._model: Model | None = None
         # These are replaced and never changed in place, so `copy.copy` gives a safe snapshot.
         self._labels: Mapping[int, RowLabel] = {}
@@ -72,7 +74,7 @@ class Detector:
         if self.smell_model is not None:
             from cellsift.smells.bert.model_folder import ModelFolder
 
-            ModelFolder(self.smell_model)  # A bad folder is reported before the work.
+            ModelFolder(os.fspath(self.smell_model))  # A bad folder is reported before the work.
         return self.adopt(Model.fit(table, self.method, self.seed))
 
     def adopt(self, model: Model) -> Self:

@@ -34,9 +34,9 @@ _SUSPECT_SCHEMA = pl.Schema(
         "probability": pl.Float64,
         "kind": pl.String,
         "reason": pl.String,
-        **HINT_SCHEMA,
     }
 )
+_SUSPECT_SCHEMA.update(HINT_SCHEMA)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ class Inspector:
                 "reason": reasons,
             }
             parts.append(part | hints(suspects))
-        columns = {
+        columns: dict[str, list] = {
             name: np.concatenate([part[name] for part in parts]).tolist() if parts else []
             for name in _SUSPECT_SCHEMA
         }

@@ -23,6 +23,7 @@ def planted(sales, edited):
         (100, "order_id"): sales["order_id"][5],
         (110, "city"): "Ã©" + sales["city"][110],
         (120, "item"): sales["item"][120].upper(),
+        (130, "ordered"): "03/25/2025",
     }
     assert cells[60, "shipped"] < sales["ordered"][60]
     return cells, cellsift.scan(edited(sales, cells))
@@ -40,18 +41,19 @@ def test_every_planted_error_is_found_and_nothing_else(planted, flagged):
 @pytest.mark.parametrize(
     ("row", "kind", "evidence"),
     [
-        (10, "typo", "other rows with zip"),
+        (10, "typo", "1 edit from"),
         (20, "conflict", "other rows with zip"),
         (30, "missing", "other rows with zip"),
         (40, "placeholder", "stand-in"),
         (50, "conflict", "×"),
-        (60, "conflict", "shipped is on or after ordered in 598 of the 599"),
+        (60, "conflict", "shipped is on or after ordered in 597 of the 598"),
         (70, "format", "not a date that exists"),
         (80, "outlier", "zero or more in 599 of the 600 rows"),
         (90, "outlier", "far above"),
         (100, "duplicate", "is in 2 rows"),
         (110, "encoding", "wrong encoding"),
         (120, "format", "only in case"),
+        (130, "format", "in another order"),
     ],
 )
 def test_kind_and_reason(planted, row, kind, evidence):
@@ -104,6 +106,17 @@ def test_a_value_that_two_columns_rule_out(edited, flagged):
     result = cellsift.scan(edited(table, {(7, "carrier"): wrong}))
     assert flagged(result) == {(7, "carrier")}
     assert " and " in result.errors["reason"].item()
+
+
+def test_a_column_that_another_quotes(edited):
+    rng = np.random.default_rng(0)
+    latitudes, longitudes = (rng.uniform(low, low + 1, 400).round(6) for low in (41, 87))
+    table = pl.DataFrame({"north": latitudes.astype(str), "west": longitudes.astype(str)})
+    table = table.with_columns(point="(" + pl.col("north") + ", " + pl.col("west") + ")")
+    detector = cellsift.Detector(threshold=0.05).fit(edited(table, {(7, "north"): "41.512345"}))
+    finding = detector.detect().errors.row(0, named=True)
+    assert finding["row"] == 7
+    assert "point holds north in 399 of the 400 rows" in finding["reason"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from cellsift.representation.number_style import NumberStyle
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.tally import count
 from cellsift.representation.texts import Texts
-from cellsift.support.hashing import Index, encode
+from cellsift.support.hashing import Index, encode, hash_texts
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 keys = st.lists(st.integers(0, 2**64 - 1) | st.integers(0, 9), max_size=200)
@@ -57,6 +57,16 @@ def test_shapes_slots_and_words(values):
     words = Spellings(texts, starts, lengths)
     assert words.words().tolist() == re.findall("[abé]{3,}", " ".join(values).lower())
     assert words.hashes.tolist() == hashes.tolist()
+
+
+def test_a_decimal_is_one_number_and_a_dotted_date_is_three():
+    texts = Texts(pl.Series(["(41.25, -87.5)", "1.2.2020", "v1.", "2.5"]))
+    assert texts.slots[:, :3].tolist() == [
+        [41.25, 87.5, -1],
+        [1, 2, 2020],
+        [1, -1, -1],
+        [2.5, -1, -1],
+    ]
 
 
 def test_the_word_list_knows_slips():
@@ -104,7 +114,8 @@ def test_a_number_written_in_a_style_reads_back(cents, example):
 def test_agreement_counts_the_other_rows(rows):
     cells, dependency = pl.DataFrame(rows, ["0", "1"], orient="row"), Dependency((0,), 1)
     agreement = Agreement(dependency, count(dependency, cells))
-    for at, ((key, value), claim) in enumerate(zip(rows, agreement.locate(cells), strict=True)):
+    claims = agreement.locate(lambda at: hash_texts(cells.to_series(at)))
+    for at, ((key, value), claim) in enumerate(zip(rows, claims, strict=True)):
         others = Counter(
             v for row, (k, v) in enumerate(rows) if key and k == key and v and row != at
         )

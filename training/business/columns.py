@@ -69,4 +69,14 @@ def full_column(draws: Draws, count: int) -> Column:
 
 def any_column(draws: Draws, count: int) -> Column:
     name, values = full_column(draws, count)
+    if draws.chance(0.04):
+        # Several kinds side by side, as in the value column of a table of settings.
+        for _ in range(draws.between(1, 4)):
+            others = full_column(draws, count)[1]
+            values = np.where(draws.mask(draws.rng.uniform(0.15, 0.5), count), others, values)
+    elif draws.chance(0.03):
+        # Each cell lists several, as in a film's cast.
+        joint, most = draws.pick((",", ", ", "; ", "|")), draws.pick((3, 6, 20))
+        values = draws.pick((prose.person, prose.company, prose.title))(draws, count)[1]
+        values = texts(joint.join(draws.rng.choice(values, draws.between(1, most))) for _ in values)
     return name, optional(draws, values) if draws.chance(0.2) else values

@@ -17,6 +17,10 @@ from training.business import business_table, reported_table
 
 EPISODES_PER_TABLE = 3
 _ACCIDENTS = {kind: weight for kind, weight in KINDS.items() if kind != "systematic"}
+_RULES = {
+    **{"arithmetic": 3.0, "order": 3.0, "combination": 4.0, "dependency": 1.0},
+    **{"duplicate": 0.7, "impossible_date": 0.3, "negative": 0.5},
+}
 _RATES = {(0.0003, 0.005): 2, (0.005, 0.05): 4, (0.05, 0.3): 4}
 _MOST_COLUMNS = 20
 
@@ -32,20 +36,22 @@ class Episode:
     @property
     def weight(self) -> float:
         """Of each cell. Tables count alike, but errors count for more where they are few."""
-        return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.01) ** 0.5)
+        return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.005) ** 0.65)
 
 
 def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iterator[Episode]:
     rng = Random(seed)
-    clean, has_sources = _clean_table(corpus, rng)
+    clean, origin = _clean_table(corpus, rng)
     headers = clean.columns
     clean.columns = [str(at) for at in range(clean.width)]
     injector = Injector(clean)
     for _ in range(EPISODES_PER_TABLE):
         layers = []
-        if has_sources and rng.random() < 0.9:
-            layers.append((_between(rng, 0.01, 0.4), {"sources": 1.0}))
-        if rng.random() < (0.3 if layers else 0.82):
+        if origin == "reports" and rng.random() < 0.9:
+            layers.append((_between(rng, 0.03, 0.45), {"sources": 1.0}))
+        if not layers and rng.random() < (0.3 if origin == "business" else 0.05):
+            layers.append((_between(rng, 0.0003, 0.006), _RULES))
+        elif rng.random() < (0.3 if layers else 0.9 if origin == "business" else 0.75):
             rate = _between(rng, *rng.choices(list(_RATES), list(_RATES.values()))[0])
             layers.append((rate, _some_kinds(rng)))
         if rng.random() < systematic_share:
@@ -73,17 +79,17 @@ def _some_kinds(rng: Random) -> dict[str, float]:
     return {kind: _ACCIDENTS[kind] ** 0.7 for kind in kinds}
 
 
-def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, bool]:
+def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str]:
     size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 38, 47, 3))[0]
     rows, origin = int(_between(rng, *size)), rng.random()
-    if origin < 0.1:
-        return reported_table(rng.getrandbits(31), max(rows, 200))[0], True
-    if origin < 0.48 or rows > 2500:
-        return business_table(rng.getrandbits(31), rows), False
+    if origin < 0.11:
+        return reported_table(rng.getrandbits(31), max(rows, 200))[0], "reports"
+    if origin < 0.44 or rows > 2500:
+        return business_table(rng.getrandbits(31), rows), "business"
     table = pl.read_parquet(rng.choice(corpus)).fill_null("")
     if table.height > rows and rng.random() < 0.6:
         table = table.slice(rng.randrange(table.height - rows), rows)
     elif table.height > rows:
         table = table[sorted(rng.sample(range(table.height), rows))]
     width = min(table.width, rng.randint(4, _MOST_COLUMNS + 5), _MOST_COLUMNS)
-    return table[:, sorted(rng.sample(range(table.width), width))], False
+    return table[:, sorted(rng.sample(range(table.width), width))], "corpus"

@@ -10,21 +10,30 @@ from cellsift.classification.network import Network
 from training.detector.samples import Samples
 
 _BATCH = 1024
+# Blurring keeps a network from knowing a training table by its columns' exact statistics.
+_BLUR, _WIDE_BLUR = 0.12, 0.55
 
 
 def fit_network(
-    samples: Samples, features: tuple[str, ...], widths: tuple[int, ...], epochs: int
+    samples: Samples,
+    features: tuple[str, ...],
+    wide: tuple[str, ...],
+    widths: tuple[int, ...],
+    epochs: int,
 ) -> Network:
+    """The `wide` features describe a whole column or table."""
     torch.manual_seed(0)
     inputs = torch.from_numpy(samples.features)
     glance = inputs[:: max(len(inputs) // 100_000, 1)].float()
     centre, scale = glance.mean(0), glance.std(0).clamp(min=0.25)
     targets = torch.from_numpy(samples.wrong).float()
     weights = torch.from_numpy(samples.weights / samples.weights.mean()).float()
+    blur = torch.tensor([_WIDE_BLUR if name in wide else _BLUR for name in features])
+    noise = torch.randn(20 * _BATCH, len(features)) * blur
     layers = [nn.Linear(*sizes) for sizes in pairwise((len(features), *widths, 1))]
     model = nn.Sequential(*(part for layer in layers for part in (layer, nn.ReLU())))[:-1]
     nn.init.constant_(layers[-1].bias, -3)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.3, fused=True)
     steps = max(len(inputs) // _BATCH, 1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 4e-3, total_steps=max(epochs * steps, 20), pct_start=0.1
@@ -32,7 +41,8 @@ def fit_network(
     for epoch in range(epochs):
         total = 0.0
         for batch in torch.randperm(len(inputs)).split(_BATCH)[:steps]:
-            logits = model((inputs[batch].float() - centre) / scale)[:, 0]
+            blurred = noise[int(batch[0]) % (len(noise) - _BATCH) :][: len(batch)]
+            logits = model((inputs[batch].float() - centre) / scale + blurred)[:, 0]
             loss = nn.functional.binary_cross_entropy_with_logits(
                 logits, targets[batch], weights[batch]
             )

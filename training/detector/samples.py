@@ -15,8 +15,10 @@ from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Ints, Mask
 from training.detector.episodes import Episode, episodes
 
-_PRIOR_CELLS = 600
+_PRIOR_CELLS = 500
 _LABEL_AWARE_CELLS = 220
+_TIDY, _FALSE_ALARM = 0.01, 3
+"""In a table with a smaller share of errors and no labels, a false alarm costs this many misses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,7 @@ def prior_samples(corpus: Sequence[Path], seed: int) -> Samples:
             odd = column.readings["shape_rarity"] < np.log(0.05)
             lone = column.readings["lone_trigrams"] > 0
             interest[at] += (4 * rare + 6 * odd + lone)[column.codes] + 4 * alarmed(column)
+            interest[at] += 4 * column.readings["is_empty"][column.codes]
         interest[episode.systematic] = 0
         cells, weights = _pick(interest.ravel(), _PRIOR_CELLS, rng)
         columns, rows = np.divmod(cells, batch.cells.height)
@@ -98,6 +101,8 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         interest += np.isin(cases.columns, [*judge.lessons.fits])
         interest[classifier.pool_cells(np.array(rows, np.intp))] = 0
         cells, weights = _pick(interest, _LABEL_AWARE_CELLS, rng)
+        if not budget and truth.mean() < _TIDY:
+            weights *= np.where(truth.ravel()[cells], 1, _FALSE_ALARM)
         features = np.zeros((len(cells), len(LABEL_AWARE_FEATURES)), np.float16)
         measured = judge.lessons.features(cases.take(cells), pipeline.peers)
         features[:, : len(measured)] = measured.T

@@ -28,35 +28,44 @@ TRAITS = (
 )
 """0 stands for "has none". Counts, lengths, slots and numbers keep their order."""
 TRAIT = {name: at for at, name in enumerate(TRAITS)}
-MARKS = ("is_empty", "is_placeholder", "is_garbled", "is_whole", "is_negative")
+MARKS = (
+    *("is_empty", "is_placeholder", "is_garbled", "is_whole", "is_negative"),
+    *("beyond_ascii", "doubled_symbol"),
+)
 FIRST_MARK_BIT = 48
 """The marks share the `symbols` trait with the character classes, from this bit up."""
 
 _READINGS = (
     *("is_empty", "is_placeholder", "log_count", "share", "shape_share", "pattern_share"),
-    *("value_rarity", "is_number", "likeness", "lone_trigrams", "slipped_word"),
+    *("value_rarity", "is_number", "likeness", "lone_trigrams", "slipped_word", "beyond_most"),
+    *("is_negative", "impossible_date"),
 )
 _CONTEXT = (
     *("conflict", "support", "same_share", "log_peers", "worst_break", "off_trend"),
     *("wrong_result", "wrong_operand", "repeated", "not_quoted", "misquotes"),
+    *("too_early", "too_late", "order_gap", "conflict_strength", "key_doubt", "breaks"),
 )
 _CLIMATES = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
 _LEVELS = ("column_expected", "column_likely", "column_sure")
+CLIMATE_FEATURES = (
+    *_LEVELS,
+    *(level.replace("column", "table") for level in _LEVELS),
+    *("log_rows", "log_columns"),
+    *(f"{scope}_{name}" for scope in ("column", "table") for name in _CLIMATES),
+)
 CASE_FEATURES = (
     *(f"summary{at}" for at in range(SUMMARY_WIDTH)),
     "prior",
     *_READINGS,
     *_CONTEXT,
     *("row_expected", "row_excess", "row_worst", "partner_worst"),
-    *_LEVELS,
-    *(level.replace("column", "table") for level in _LEVELS),
-    *("log_rows", "log_columns"),
-    *(f"{scope}_{name}" for scope in ("column", "table") for name in _CLIMATES),
+    *CLIMATE_FEATURES,
 )
 _BANDS = np.array([-4, -2, 0, 2], np.float32)
 _ODDITIES = {
     "is_empty": 0.5,
     "is_single": 0.5,
+    "doubled_symbol": 0.5,
     "likeness": 0.7,
     "beyond_all": 0.5,
     "slipped_word": 0.3,
@@ -129,7 +138,9 @@ def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -
     worst, second = assessment.row_worst[:, rows]
     named["row_worst"][:] = np.where(priors == worst, second, worst)
     if partners := batch.evidence.partners[at]:
-        named["partner_worst"][:] = assessment.probabilities[np.ix_(partners, rows)].max(axis=0)
+        named["partner_worst"][:] = np.max(
+            [assessment.probabilities[other, rows] for other in partners], axis=0
+        )
     features[-climate.features.shape[1] :] = climate.features[at, :, None]
 
     traits = np.zeros((len(TRAITS), len(rows)), np.uint64)

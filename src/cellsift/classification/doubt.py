@@ -3,9 +3,11 @@
 import numpy as np
 
 from cellsift.classification.cases import TRAIT, Cases
-from cellsift.support.arrays import Floats, Ints
+from cellsift.support.arrays import Floats, Ints, sums_by
 from cellsift.support.hashing import combine, encode
 
+_SUREST = 0.98
+"""So that many alike cells are worth a question even when all look plainly wrong."""
 _PER_STRATUM = 2
 _MOST_SHAPES = 3
 """A shape with fewer cells than this is lumped with the column's other rare ones."""
@@ -37,7 +39,8 @@ class Strata:
 
     def gains(self, chances: Floats, settled: Ints) -> Floats:
         """`chances` are the representatives' of being wrong; `settled` are the labelled cells."""
-        doubts = np.bincount(self._spoken_for, chances * (1 - chances))
+        chances = np.minimum(chances, _SUREST)
+        doubts = sums_by(self._spoken_for, chances * (1 - chances))
         doubts = (doubts / np.bincount(self._spoken_for))[self._strata]
         gains = doubts.copy()
         for name, buckets in self._buckets.items():

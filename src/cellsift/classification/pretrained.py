@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cellsift.classification.bounds import Bounds
 from cellsift.classification.cases import Cases, Climate, build_cases
 from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
 from cellsift.classification.doubt import Strata
@@ -16,6 +17,7 @@ from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
 
 _SAMPLED_CELLS = 200
 _CASES_AT_ONCE = 8192
+_FITTED = LABEL_AWARE_FEATURES.index("fitted")
 _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
@@ -30,6 +32,7 @@ class PretrainedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self.reference, self.pool, self._seed = reference, pool, seed
         self.climate = Climate(assess(reference))
+        self.bounds = Bounds(assess(reference))
         self._samples: dict[int, Hashes] = {}
 
     def cases(self, batch: Batch, rows: Ints) -> Cases:
@@ -106,4 +109,9 @@ class PretrainedJudge:
 
     def _score(self, cases: Cases, peers: Peers) -> Floats:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
-        return sigmoid(network.run(self.lessons.features(cases, peers))[:, -1])
+        features, labels = (
+            self.lessons.features(cases, peers),
+            (self.lessons.labelled, self.lessons.wrong),
+        )
+        logits, fitted = network.run(features)[:, -1], features[_FITTED]
+        return sigmoid(self.classifier.bounds.apply(cases, logits, fitted, *labels))

@@ -9,10 +9,13 @@ import numpy as np
 
 from cellsift.classification.cases import TRAIT, Cases
 from cellsift.representation.relations.agreement import Agreement
-from cellsift.support.arrays import Floats, Hashes, Mask
+from cellsift.support.arrays import Floats, Hashes, Mask, sums_by
 from cellsift.support.hashing import Index, padded
 
-VOTE_FEATURES = ("has_source", "vote", "wins_vote", "best_other_vote", "accuracy", "settled_groups")
+VOTE_FEATURES = (
+    *("has_source", "vote", "wins_vote", "best_other_vote", "vote_margin"),
+    *("accuracy", "settled_groups"),
+)
 
 _ROUNDS = 4
 _UNLABELLED_GROUPS = 4
@@ -39,7 +42,7 @@ class Vote:
         self._agreement, self._reliability = agreement, reliability
         weights = reliability.accuracies[reliability.sources.find(agreement.entry_sources)] ** 2
         # Whole numbers add up the same in any order.
-        votes = np.bincount(agreement.entry_claims, np.rint(1e4 * weights) * agreement.entry_rows)
+        votes = sums_by(agreement.entry_claims, np.rint(1e4 * weights) * agreement.entry_rows)
         votes = votes * _allowed(agreement, reliability.refuted, reliability.confirmed)[0]
         self.shares = padded(votes / np.maximum(agreement.group_sums(votes), 1))
         self.rivals = padded(agreement.strongest_other(self.shares[:-1] * 1e4), -1)
@@ -49,7 +52,8 @@ class Vote:
         own, other = self.shares[claims], self.shares[self.rivals[claims]]
         accuracy = known.accuracies[known.sources.find(traits[TRAIT["source"]])]
         settled = np.log1p(min(len(known.confirmed) + len(known.refuted) / 2, 30))
-        features = claims >= 0, own, own > other, other, accuracy, settled
+        margin = np.log((own + 0.02) / (other + 0.02))
+        features = claims >= 0, own, own > other, other, margin, accuracy, settled
         return np.array(np.broadcast_arrays(*features), np.float32)
 
 

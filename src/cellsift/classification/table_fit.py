@@ -139,5 +139,5 @@ def _propose(traits: Hashes, wrong: Mask) -> tuple[Hypotheses, Floats, Mask]:
             found.append((TRAIT[name], every, 1, cut, False, share, False))
             found.append((TRAIT[name], every, cut + 1, every, False, share, False))
     types = (np.intp, np.uint64, np.uint64, np.uint64, np.bool_, np.float64, np.bool_)
-    *fields, beliefs, scaled = map(np.array, zip(*found, strict=True), types)
-    return Hypotheses(*fields), beliefs, scaled
+    fields: list[np.ndarray] = list(map(np.array, zip(*found, strict=True), types))
+    return Hypotheses(*fields[:-2]), fields[-2], fields[-1]

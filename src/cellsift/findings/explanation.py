@@ -7,6 +7,7 @@ from cellsift.findings.label_reasons import LABEL_REASONS
 from cellsift.findings.row_reasons import ROW_REASONS
 from cellsift.findings.suspects import Suspects
 from cellsift.findings.value_reasons import VALUE_REASONS
+from cellsift.support.arrays import Ints
 from cellsift.support.hashing import encode
 
 _REASONS = (*VALUE_REASONS, *ROW_REASONS, *LABEL_REASONS)
@@ -29,7 +30,8 @@ def explain(suspects: Suspects) -> tuple[np.ndarray, np.ndarray]:
     sentences = np.empty(len(chosen), object)
     for which in np.unique(chosen):
         cells = np.flatnonzero(chosen == which)
-        said, spread = cells, np.arange(len(cells))
+        said = cells
+        spread: Ints = np.arange(len(cells))
         if which < len(VALUE_REASONS):
             firsts, spread = encode(suspects.column.hashes[suspects.rows[cells]])
             said = cells[firsts]

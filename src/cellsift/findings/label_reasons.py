@@ -13,7 +13,10 @@ from cellsift.support.wording import counted, percent
 
 _CLASSES = ("", "a digit", "a small letter", "a capital", "a space", "a special symbol")
 _SYMBOLS = dict(enumerate((*_CLASSES, *map(repr, PUNCTUATION))))
-_MARKS = ("are empty", "are placeholders", "are garbled", "are whole numbers", "are negative")
+_MARKS = (
+    *("are empty", "are placeholders", "are garbled", "are whole numbers", "are negative"),
+    *("are written with characters beyond ASCII", "are written with a doubled space or symbol"),
+)
 assert len(_MARKS) == len(MARKS)
 _SHARED = {
     "value": "have this value",

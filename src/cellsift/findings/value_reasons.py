@@ -85,10 +85,15 @@ def _near_strength(s: Suspects) -> Floats:
     return is_near * np.minimum(s["neighbour_ratio"] / needed, 1) * closeness
 
 
-def _spaced(s: Suspects) -> Iterator[str]:
-    clean = s.profile.rows - s.profile.rows_with("outer_space")
-    for text, *_ in s.each():
-        yield f"{quote(text)} begins or ends with a space, unlike {s.among(clean)}"
+def _marked(mark: str, what: str, scale: float) -> Reason:
+    def say(s: Suspects) -> Iterator[str]:
+        others = s.among(s.profile.rows - s.profile.rows_with(mark))
+        return (f"{quote(text)} {what}, unlike {others}" for text, *_ in s.each())
+
+    def strength(s: Suspects) -> Floats:
+        return scale * s[mark] * (s.profile.rows_with(mark) < 0.15 * s.profile.rows)
+
+    return Reason("format", strength, say)
 
 
 def _look(shape: str, noun: str, scale: float) -> Reason:
@@ -117,11 +122,10 @@ def _character(s: Suspects) -> Iterator[str]:
 def _character_strength(s: Suspects) -> Floats:
     # Any text has a rarest letter, which tells only where letters do not belong.
     is_letter = np.strings.isalpha(s["rarest_character"].astype(np.uint32).view("U1"))
-    is_prose = s.profile.rows_with("has_lower") + s.profile.rows_with("has_upper") > (
-        s.profile.rows_with("has_digit") / 2
-    )
+    lower, upper, digits = map(s.profile.rows_with, ("has_lower", "has_upper", "has_digit"))
+    is_prose = lower + upper > digits / 2
     is_rare = s["character_rows"] <= max(s.profile.rows / 300, 1)
-    return is_rare * np.where(is_letter & is_prose, 0.1, 0.6)
+    return np.where(is_letter & is_prose, 0.1, 0.6) * is_rare
 
 
 def _outlier(s: Suspects) -> Iterator[str]:
@@ -177,7 +181,7 @@ def _recurring(s: Suspects) -> Iterator[str]:
 
 def _recurring_strength(s: Suspects) -> Floats:
     mostly_single = s.profile.rows_with("is_single") > 0.3 * s.profile.rows
-    return mostly_single * np.minimum(0.25 * s["log_count"], 0.6)
+    return np.minimum(0.25 * s["log_count"], 0.6 if mostly_single else 0)
 
 
 def _plain(s: Suspects) -> Iterator[str]:
@@ -199,7 +203,10 @@ VALUE_REASONS = (
     Reason("format", lambda s: 1.4 * s["reordered_date"], _reordered),
     Reason("outlier", _negative_strength, _negative),
     Reason("format", lambda s: 1.35 * s["only_case"], _near),
-    Reason("format", lambda s: 1.35 * s["outer_space"] * (s["shape_share"] < _RARE), _spaced),
+    _marked("outer_space", "begins or ends with a space", 1.35),
+    _marked("doubled_symbol", "has a doubled space or symbol", 0.7),
+    _marked("ends_in_symbol", "ends in a symbol", 0.55),
+    _marked("beyond_ascii", "has a character beyond ASCII", 0.35),
     Reason("typo", _near_strength, _near),
     Reason("outlier", _outlier_strength, _outlier),
     Reason("outlier", lambda s: np.minimum(0.5 * s["slot_beyond_most"], 0.8), _odd_part),

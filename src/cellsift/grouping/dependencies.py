@@ -117,10 +117,14 @@ class _Search:
                 continue
             for found in self.determined_by(keys):
                 gains = 1 - found.lift < min(0.4 * (0.98 - best[found.column]), 0.35)
-                rival = doubles.get(found.column)
-                if gains and found.coverage > 0.3 and (not rival or found.worth > rival[0].worth):
-                    doubles[found.column] = [found]
+                rivals = doubles.get(found.column, [])
+                if gains and found.coverage > 0.3:
+                    doubles[found.column] = [max([*rivals, found], key=self._merit)]
         return doubles
+
+    def _merit(self, dependency: Dependency) -> float:
+        """Of two pairs of keys that do about as well, the one with fewer values is the rule."""
+        return float(dependency.worth - 0.01 * np.log(self._sizes[list(dependency.keys)]).sum())
 
     def with_source(self, dependency: Dependency) -> Dependency:
         (key,) = dependency.keys

@@ -12,7 +12,7 @@ from cellsift.injection.scene import Edit, Scene
 
 def _break(scene: Scene, rng: Random, keys: int) -> Iterator[Edit]:
     strong = [d for d in scene.rules.dependencies if len(d.keys) == keys and d.coverage > 0.25]
-    if not (strong := [each for each in strong if each.lift > 0.5]):
+    if not (strong := [each for each in strong if each.lift > 0.6]):
         return
     broken = rng.choices(strong, [each.lift**6 for each in strong])[0]
     column = broken.column if rng.random() < 0.75 else rng.choice(broken.keys)

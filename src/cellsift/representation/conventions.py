@@ -40,8 +40,9 @@ def uses_decimal_comma(texts: pl.Series) -> bool:
 def to_number(text: pl.Expr, decimal_comma: bool = False) -> pl.Expr:
     """The number in `1,200.50`, `$5` or `12 oz`; null where the text is no such thing."""
     mark = "," if decimal_comma else "."
+    # The hyphen of `SO-1001` is no minus sign.
     bare = text.str.replace("−", "-", literal=True).str.replace_all(
-        rf"[^\d\-{mark}]|[\-{mark}][^\d]*[^\d{mark}]$|[\-{mark}]$", ""
+        rf"^\s*\pL+-|[^\d\-{mark}]|[\-{mark}][^\d]*[^\d{mark}]$|[\-{mark}]$", ""
     )
     if decimal_comma:
         bare = bare.str.replace(",", ".", literal=True)

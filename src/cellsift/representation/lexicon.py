@@ -56,7 +56,7 @@ class Spellings:
 
 def filter_places(hashes: Hashes, subset: int) -> list[Ints]:
     """The bits of the Bloom filter that stand for each hash."""
-    places = []
+    places: list[Ints] = []
     for _ in range(4):
         hashes = combine(hashes, subset + 1)
         places.append((hashes >> np.uint64(64 - FILTER_BITS)).view(np.int64))

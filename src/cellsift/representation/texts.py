@@ -31,7 +31,7 @@ _PLACE_WEIGHTS = powers(_HEAD + _TAIL + 2)
 
 
 @cache
-def _alphabet(size: int) -> tuple[Ints, Ints]:
+def _alphabet(size: int) -> tuple[Ints, Hashes]:
     """The class and the lower-case form of the first `size` code points."""
     points = np.arange(size, dtype=np.uint32)
     points[0xD800:0xE000] = 0xFFFD

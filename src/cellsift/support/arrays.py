@@ -11,6 +11,10 @@ Hashes = NDArray[np.uint64]
 Mask = NDArray[np.bool_]
 
 
+def sums_by(codes: Ints, weights: np.ndarray) -> Floats:
+    return np.bincount(codes, weights).astype(np.float64, copy=False)
+
+
 def sigmoid(logits: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 

@@ -29,7 +29,7 @@ class Form:
 
 def _sum(parts: int) -> Form:
     text = " + ".join(f"{{{part}}}" for part in range(parts))
-    return Form(text, lambda *operands: sum(operands), parts)
+    return Form(text, lambda first, *others: sum(others, first), parts)
 
 
 _FORMS = (
@@ -96,7 +96,7 @@ def find_formulas(columns: list[Column]) -> tuple[Formula, ...]:
                 counts = int(obeys.sum()), int(tested.sum())
                 found.append(Formula(form, parts, numeric[target], decimals[target], *counts))
     kept: list[Formula] = []
-    for formula in sorted(found, key=lambda each: 0.01 * len(each.operands) - each.share):
+    for formula in sorted(found, key=_demerit):
         members = {formula.column, *formula.operands}
         if all(k.column != formula.column and {k.column, *k.operands} != members for k in kept):
             kept.append(formula)
@@ -115,6 +115,11 @@ def measure(formulas: tuple[Formula, ...], columns: list[Column]) -> None:
             columns[member].raise_to("sums_hold", holds * weight)
         for operand in formula.operands:
             columns[operand].raise_to("wrong_operand", broken * weight)
+
+
+def _demerit(formula: Formula) -> float:
+    """A quotient hides small errors in its rounding, so the same rule as a product comes first."""
+    return 0.01 * len(formula.operands) + 0.05 * formula.form.text.endswith("/ {1}") - formula.share
 
 
 def _varies(column: Column) -> bool:

@@ -83,15 +83,15 @@ class _Testimony:
                     found[name][cells] = levels
         return found | {
             "support": support,
-            "conflicts": conflicts.sum(axis=0),
-            "supports": supports.sum(axis=0),
+            "conflicts": _total(conflicts),
+            "supports": _total(supports),
             "witness": np.where(heard >= 0, np.take(numbers, witness), -1),
             "witness_claim": heard,
         }
 
     def _as_key(self, numbers: list[int], rows: Ints) -> Readings:
         claims, conflicts, supports = self._some(numbers, rows)
-        worst, breaks = conflicts.argmax(axis=0), conflicts.sum(axis=0)
+        worst, breaks = conflicts.argmax(axis=0), _total(conflicts)
         # A dependent value that another key vouches for points the finger at this key.
         unshared, cells = np.zeros(len(rows), np.float32), np.flatnonzero(breaks)
         for conflict, number in zip(conflicts, numbers, strict=True):
@@ -99,7 +99,7 @@ class _Testimony:
             unshared[cells] += conflict[cells] * _pick(self.supports, others, rows[cells]).max(0)
         return {
             "breaks": np.log1p(breaks),
-            "holds": np.log1p(supports.sum(axis=0)),
+            "holds": np.log1p(_total(supports)),
             "unshared_breaks": unshared / len(numbers),
             "broken": np.where(breaks > 0, np.take(numbers, worst), -1),
             "broken_claim": np.where(breaks > 0, claims[worst, np.arange(len(rows))], -1),
@@ -121,11 +121,11 @@ class _Testimony:
             likeness[beaten] = cpdist(own, rival, scorer=OSA.normalized_similarity)
         doubt, trust = np.zeros((2, len(rows)), np.float32)
         for key in dependency.keys:
-            doubt += np.maximum(_pick(self.conflicts, self.keyed[key], rows).sum(0) - conflict, 0)
-            trust += np.log1p(_pick(self.supports, self.keyed[key], rows).sum(axis=0))
+            doubt += np.maximum(_total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0)
+            trust += np.log1p(_total(_pick(self.supports, self.keyed[key], rows)))
             if key in self.judging:
-                doubt += _pick(self.conflicts, self.judging[key], rows).sum(axis=0)
-                trust += _pick(self.supports, self.judging[key], rows).sum(axis=0)
+                doubt += _total(_pick(self.conflicts, self.judging[key], rows))
+                trust += _total(_pick(self.supports, self.judging[key], rows))
         return {
             "log_peers": np.log1p(peers),
             "log_same": np.log1p(same),
@@ -142,6 +142,11 @@ class _Testimony:
 
     def _some(self, numbers: list[int], rows: Ints) -> list[np.ndarray]:
         return [_pick(each, numbers, rows) for each in (self.claims, self.conflicts, self.supports)]
+
+
+def _total(levels: Floats) -> Floats:
+    """In 32 bits, NumPy's sum for a lone row can differ from the same row's among others."""
+    return levels.sum(axis=0, dtype=np.float64).astype(np.float32)
 
 
 def _pick(array: np.ndarray, numbers: list[int], rows: Ints) -> np.ndarray:

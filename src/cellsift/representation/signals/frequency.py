@@ -1,5 +1,7 @@
 """How rare a value is."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from cellsift.representation.signals.signal import Readings, Values
@@ -20,7 +22,13 @@ class Rarity:
 
 
 class Frequency:
-    FEATURES = ("log_count", "is_single", "share", "below_top", "value_rarity")
+    FEATURES: ClassVar[tuple[str, ...]] = (
+        "log_count",
+        "is_single",
+        "share",
+        "below_top",
+        "value_rarity",
+    )
 
     def __init__(self, reference: Values) -> None:
         self._rows = reference.counts.sum()

@@ -1,6 +1,7 @@
 """The rarest characters and character sequences in a value."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,7 +15,10 @@ _PLENTY = 60_000
 
 
 class Grams:
-    FEATURES = (*(f"{family}_support" for family in _FAMILIES), "lone_trigrams")
+    FEATURES: ClassVar[tuple[str, ...]] = (
+        *(f"{family}_support" for family in _FAMILIES),
+        "lone_trigrams",
+    )
 
     def __init__(self, reference: Values) -> None:
         texts = reference.texts

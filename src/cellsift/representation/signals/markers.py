@@ -1,5 +1,7 @@
 """What a value is plainly made of: nothing, a placeholder, garbage, stray spaces."""
 
+from typing import ClassVar
+
 import numpy as np
 import polars as pl
 
@@ -11,9 +13,10 @@ _LONGEST_PLACEHOLDER = max(map(len, PLACEHOLDERS)) + 2
 
 
 class Markers:
-    FEATURES = (
+    FEATURES: ClassVar[tuple[str, ...]] = (
         *("is_empty", "is_placeholder", "is_garbled", "outer_space", "log_length", "log_runs"),
         *("has_digit", "has_lower", "has_upper", "has_space", "has_symbol"),
+        *("beyond_ascii", "doubled_symbol", "ends_in_symbol"),
     )
 
     def __init__(self, reference: Values) -> None:
@@ -29,7 +32,11 @@ class Markers:
         first = texts.classes.take(texts.starts + 1, mode="clip")
         last = texts.classes[texts.starts + texts.sizes - 1]
         symbols = texts.shapes["symbols"]
+        doubled = (texts.runs.classes >= SPACE) & (texts.run_lengths > 1)
         return {
+            "beyond_ascii": texts.series.str.len_bytes().to_numpy() > texts.lengths,
+            "doubled_symbol": np.logical_or.reduceat(doubled, texts.runs.firsts),
+            "ends_in_symbol": last >= OTHER_SYMBOL,
             "is_empty": texts.lengths == 0,
             "is_placeholder": placeholder,
             "is_garbled": frame.select(is_garbled(text)).to_series().to_numpy(),

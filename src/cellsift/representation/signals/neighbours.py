@@ -1,5 +1,7 @@
 """The nearest value that is more frequent."""
 
+from typing import ClassVar
+
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
@@ -14,7 +16,7 @@ _FAR = 40
 
 
 class Neighbours:
-    FEATURES = (
+    FEATURES: ClassVar[tuple[str, ...]] = (
         *("nearness", "likeness", "neighbour_ratio", "neighbour_share", "only_case"),
         *("same_pattern", "same_length", "is_longer", "same_letters", "rival_neighbours"),
     )

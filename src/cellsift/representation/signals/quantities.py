@@ -1,5 +1,7 @@
 """Numbers, dates and the numbers inside codes: how far each lies from the column's."""
 
+from typing import ClassVar
+
 import numpy as np
 import polars as pl
 
@@ -41,7 +43,7 @@ class Spread:
 
 
 class Quantities:
-    FEATURES = (
+    FEATURES: ClassVar[tuple[str, ...]] = (
         *("is_number", "is_date", "impossible_date", "reordered_date"),
         *("is_negative", "is_zero", "is_whole", "roundness"),
         *("is_high", "beyond_half", "beyond_most", "beyond_all", "isolation"),

@@ -1,5 +1,7 @@
 """How rare a value's look is: its pattern of characters, its length, its two ends."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from cellsift.representation.signals.frequency import Rarity
@@ -10,7 +12,7 @@ SHAPES = ("pattern", "shape", "outline", "symbols", "length", "prefix", "suffix"
 
 
 class Shapes:
-    FEATURES = (
+    FEATURES: ClassVar[tuple[str, ...]] = (
         *(f"{shape}_{measure}" for shape in SHAPES for measure in ("share", "rarity", "kin")),
         "length_deviation",
     )

@@ -1,17 +1,19 @@
 """Words that look misspelt, beside the column's other words and an English word list."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from cellsift.representation.lexicon import LONGEST, SHORTEST, Spellings, load_lexicon
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.support.arrays import Floats, Hashes, Ints
+from cellsift.support.arrays import Floats, Hashes, Ints, sums_by
 from cellsift.support.hashing import Index, encode, padded
 
 _MOSTLY_GIBBERISH = 0.7
 
 
 class Words:
-    FEATURES = (
+    FEATURES: ClassVar[tuple[str, ...]] = (
         *("lone_word", "word_ratio", "unlisted_word_ratio"),
         *("unlisted_word", "slipped_word", "word_surprise"),
     )
@@ -24,7 +26,7 @@ class Words:
         firsts, codes = encode(hashes)
         words = Spellings(reference.texts, starts[firsts], lengths[firsts])
         self._index = Index(words.hashes)
-        counts = np.bincount(codes, reference.counts[owners])
+        counts = sums_by(codes, reference.counts[owners])
         self._counts, self._words = padded(counts), np.append(words.words(), "")
         # Two words are one slip apart when they are the same less a letter of either or both.
         repeated = np.flatnonzero(counts > 1)
@@ -36,7 +38,7 @@ class Words:
         self._scores, self._near = self._judge(words, counts)
         # Hashes and random codes would cost much to examine and show nothing.
         gibberish = np.average(self._scores[:, 5] > 2.4, weights=counts)
-        self._applies = gibberish < _MOSTLY_GIBBERISH
+        self._applies = bool(gibberish < _MOSTLY_GIBBERISH)
 
     def measure(self, values: Values) -> Readings:
         if not self._applies:
