@@ -53,6 +53,8 @@ class Inspector:
     corrections: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """Labels, where the judged table is the labelled one."""
     odd_rows: tuple[int, ...] = ()
+    has_corrections: bool = field(default=False, kw_only=True)
+    """Whether the labels, of this table or another, give any right values."""
 
     @property
     def mender(self) -> "Mender":
@@ -90,6 +92,8 @@ class Inspector:
     def describe(self, batch: Batch, start: int, chances: Floats, marks: Mask) -> pl.DataFrame:
         """The marked cells, each with its kind, reason, suggestion and confidence."""
         suspects = self.suspects(batch, chances, marks)
+        if self.has_corrections and suspects.height:
+            suspects = self._with_taught_reasons(suspects, batch)
         mended = self.mender.suggest(suspects, batch.cells)
         found = suspects.drop(HINT_SCHEMA.names()).hstack(mended)
         found = found.with_columns(pl.col("row") + start, pl.col("column").cast(pl.UInt32))
@@ -124,7 +128,10 @@ class Inspector:
         return pl.DataFrame(columns, _SUSPECT_SCHEMA)
 
     def _chances(self, batch: Batch, start: int) -> Floats:
-        chances = np.minimum(self.judge.predict(batch).astype(np.float32).round(4), 0.9999)
+        chances = self.judge.predict(batch).astype(np.float32)
+        if self.has_corrections:
+            chances = np.maximum(chances, self.mender.taught_faults(batch.cells))
+        chances = np.minimum(chances.round(4), 0.9999)
         rows = range(start, start + batch.cells.height)
         chances[[row - start for row in self.odd_rows if row in rows]] = _NEVER
         for header, values in self.choices.accept.items():
@@ -139,6 +146,16 @@ class Inspector:
         ]
         chances[:, ignored] = _NEVER
         return chances
+
+    def _with_taught_reasons(self, suspects: pl.DataFrame, batch: Batch) -> pl.DataFrame:
+        faults = self.mender.taught_faults(batch.cells[suspects["row"]])
+        columns = suspects["column"].cast(pl.Int64).to_numpy()
+        taught = pl.when(pl.Series(faults[np.arange(len(columns)), columns] > 0))
+        reason = "you corrected a value of this column that was written in the same way"
+        return suspects.with_columns(
+            kind=taught.then(pl.lit("format")).otherwise("kind"),
+            reason=taught.then(pl.lit(reason)).otherwise("reason"),
+        )
 
     def _with_labels(self, found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
         reasons, suggestions, confidences = (

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -126,9 +126,7 @@ class Taught:
         scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
         odd_rows = tuple(odd.row for odd in model.table.odd_rows)
         labels = self.verdicts, self.corrections
-        return Inspector(
-            self.judge, lambda: self.mender, model.layout, choices, scope, *labels, odd_rows
-        )
+        return self._inspector(model.layout, choices, scope, *labels, odd_rows)
 
     def new_inspector(self, headers: list[str], choices: Choices) -> Inspector:
         """For another table, which has these headers."""
@@ -140,4 +138,8 @@ class Taught:
             accept={renamed[header]: values for header, values in choices.accept.items()},
         )
         scope = f"{len(self.model.reference_rows):,} rows learned from"
-        return Inspector(self.judge, lambda: self.mender, layout, choices, scope)
+        return self._inspector(layout, choices, scope)
+
+    def _inspector(self, *details: Any) -> Inspector:
+        corrected = bool(self.corrections)
+        return Inspector(self.judge, lambda: self.mender, *details, has_corrections=corrected)
