@@ -45,7 +45,9 @@ def test_a_saved_model_finds_the_same_however_the_rows_lie(model, dirty, frame, 
 
 def test_repeats_are_found_across_partitions(spark, dirty, tmp_path):
     known = dirty.select("order_id", "status").unique("order_id", maintain_order=True)
-    cellsift.Detector().fit(known.head(1500)).save(model := tmp_path / "ids.cellsift")
+    # Every cell is listed, so that the test does not turn on how suspect a repeat is.
+    detector = cellsift.Detector(threshold=0, ignore=["status"]).fit(known.head(1500))
+    detector.save(model := tmp_path / "ids.cellsift")
     table = pl.concat([known[1500:], known[2000:2010]])
     frame = spark.createDataFrame(table.with_row_index("n").cast({"n": int}).to_arrow())
     found = listed(cellsift.spark.Detector.load(model).detect(frame, "n", partitions=4))
