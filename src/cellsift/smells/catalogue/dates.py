@@ -2,14 +2,7 @@
 
 import re
 
-from cellsift.smells.catalogue.styles import (
-    Styles,
-    by_style,
-    commonest_first,
-    minority,
-    samples,
-    tally,
-)
+from cellsift.smells.catalogue.styles import Styles, by_style, commonest_first, mixture
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import Smell
 
@@ -40,13 +33,12 @@ def mixed_date_formats(column: Column) -> Smell | None:
         what = "some dates must be day first and others month first"
     if len(layouts) < 2:
         return None
-    return Smell(
+    return mixture(
         "mixed_date_formats",
-        [column.name],
-        f"{what}: {tally(column, layouts)}",
+        column,
+        layouts,
+        what,
         "Write every date as YYYY-MM-DD; check which part is the day before converting.",
-        minority(column, layouts),
-        samples(column, layouts),
     )
 
 

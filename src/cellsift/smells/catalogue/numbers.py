@@ -2,14 +2,7 @@
 
 import re
 
-from cellsift.smells.catalogue.styles import (
-    Styles,
-    by_style,
-    commonest_first,
-    minority,
-    samples,
-    tally,
-)
+from cellsift.smells.catalogue.styles import Styles, by_style, commonest_first, mixture
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import Smell
 from cellsift.smells.wording import counted, quote, quoted
@@ -55,13 +48,12 @@ def mixed_units(column: Column) -> Smell | None:
         return None  # Zero needs no unit.
     if bare and all(unit.isupper() and len(unit) == 1 for unit in units if unit != "none"):
         return None  # Among bare numbers, "31W" is a road and "4L" a flat.
-    return Smell(
+    return mixture(
         "mixed_units",
-        [column.name],
-        f"the unit is not the same throughout: {tally(column, units)}",
+        column,
+        units,
+        "the unit is not the same throughout",
         "Convert to one unit, name it in the header, and keep only the number in the cell.",
-        minority(column, units),
-        samples(column, units),
     )
 
 
@@ -90,13 +82,12 @@ def mixed_digit_grouping(column: Column) -> Smell | None:
         what = "thousands are not all grouped alike"
     if len(styles) < 2:
         return None
-    return Smell(
+    return mixture(
         "mixed_digit_grouping",
-        [column.name],
-        f"{what}: {tally(column, styles)}",
+        column,
+        styles,
+        what,
         "Write every number with one decimal mark and no thousands separator.",
-        minority(column, styles),
-        samples(column, styles),
     )
 
 

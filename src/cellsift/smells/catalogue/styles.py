@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from cellsift.smells.profile import Column, shapes_of
+from cellsift.smells.smell import Smell
 from cellsift.smells.wording import listing, quote
 
 Styles = dict[str, list[str]]
@@ -32,18 +33,11 @@ def commonest_first(column: Column, styles: Styles) -> Styles:
     return dict(sorted(styles.items(), key=lambda style: -column.count(style[1])))
 
 
-def samples(column: Column, styles: Styles) -> list[str]:
-    return [column.commonest(values)[0] for values in styles.values()]
-
-
-def tally(column: Column, styles: Styles) -> str:
-    """As in "90 like '2020-01-31' and 10 like '1/31/2020'"."""
-    return listing(
-        f"{column.count(values):,} like {quote(sample)}"
-        for values, sample in zip(styles.values(), samples(column, styles), strict=True)
+def mixture(kind: str, column: Column, styles: Styles, what: str, advice: str) -> Smell:
+    """The finding for several styles. Its count is of the cells that are not in the first."""
+    counts = [column.count(values) for values in styles.values()]
+    samples = [column.commonest(values)[0] for values in styles.values()]
+    tally = listing(
+        f"{count:,} like {quote(sample)}" for count, sample in zip(counts, samples, strict=True)
     )
-
-
-def minority(column: Column, styles: Styles) -> int:
-    """The cells that are not in the first style."""
-    return sum(map(column.count, list(styles.values())[1:]))
+    return Smell(kind, [column.name], f"{what}: {tally}", advice, sum(counts[1:]), samples)
