@@ -12,6 +12,7 @@ CITIES = {
     "30303": "Atlanta",
     "98101": "Seattle",
 }
+CITIES |= {zip_code[:-1] + "5": city for zip_code, city in CITIES.items()}
 PRICES = {"lamp": 24.5, "desk": 180.0, "chair": 75.25, "shelf": 42.1, "rug": 63.8}
 
 

@@ -113,7 +113,7 @@ def test_a_column_that_another_quotes(edited):
     latitudes, longitudes = (rng.uniform(low, low + 1, 400).round(6) for low in (41, 87))
     table = pl.DataFrame({"north": latitudes.astype(str), "west": longitudes.astype(str)})
     table = table.with_columns(point="(" + pl.col("north") + ", " + pl.col("west") + ")")
-    detector = cellsift.Detector(threshold=0.05).fit(edited(table, {(7, "north"): "41.512345"}))
+    detector = cellsift.Detector().fit(edited(table, {(7, "north"): "41.512345"}))
     finding = detector.detect().errors.row(0, named=True)
     assert finding["row"] == 7
     assert "point holds north in 399 of the 400 rows" in finding["reason"]

@@ -129,7 +129,7 @@ def test_agreement_counts_the_other_rows(rows):
 def test_a_network_gives_each_row_the_same_bits_in_any_batch():
     rng = np.random.default_rng(0)
     weights = tuple(
-        rng.normal(size=shape).astype(np.float32) for shape in ((60, 96), (96, 16), (16, 1))
+        rng.normal(0, 0.15, shape).astype(np.float32) for shape in ((60, 96), (96, 16), (16, 1))
     )
     network = Network((), weights, tuple(each[0] for each in weights))
     inputs = rng.normal(size=(60, 3000)).astype(np.float32)

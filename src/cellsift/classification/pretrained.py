@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cellsift.classification.bounds import Bounds
+from cellsift.classification.bounds import Bounds, may_break_a_rule
 from cellsift.classification.cases import Cases, Climate, build_cases
 from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
 from cellsift.classification.doubt import Strata
@@ -17,7 +17,6 @@ from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
 
 _SAMPLED_CELLS = 200
 _CASES_AT_ONCE = 8192
-_FITTED = LABEL_AWARE_FEATURES.index("fitted")
 _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
@@ -95,7 +94,7 @@ class PretrainedJudge:
         doubtful |= assessment.row_totals > climate.row_total + _ODD_ROW
         doubtful[[*self.lessons.fits, *self.lessons.votes(batch.peers)]] = True
         for at, marks in enumerate(doubtful):
-            rows = np.flatnonzero(marks)
+            rows = np.flatnonzero(marks | may_break_a_rule(batch.columns[at]))
             for start in range(0, len(rows), _CASES_AT_ONCE):
                 some = rows[start : start + _CASES_AT_ONCE]
                 cases = build_cases(assessment, climate, at, some)
@@ -109,9 +108,6 @@ class PretrainedJudge:
 
     def _score(self, cases: Cases, peers: Peers) -> Floats:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
-        features, labels = (
-            self.lessons.features(cases, peers),
-            (self.lessons.labelled, self.lessons.wrong),
-        )
-        logits, fitted = network.run(features)[:, -1], features[_FITTED]
-        return sigmoid(self.classifier.bounds.apply(cases, logits, fitted, *labels))
+        features = self.lessons.features(cases, peers)
+        logits = network.run(features)[:, -1]
+        return sigmoid(self.classifier.bounds.apply(logits, cases, features, self.lessons))

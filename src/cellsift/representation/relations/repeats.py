@@ -32,6 +32,12 @@ class Key:
     features: tuple[float, ...]
     """In the order of `COLUMN_FEATURES`."""
 
+    @property
+    def looks_like_id(self) -> bool:
+        _, sortedness, is_named, repeats_over_chance = self.features
+        # A sorted measurement repeats about as often as chance would have it; a counter doesn't.
+        return bool(is_named) or (sortedness > 0.9 and repeats_over_chance < -2)
+
 
 def describe_key(at: int, column: Column, header: str, share: float, rows: int) -> Key | None:
     """`share` and `rows` are the whole table's, since any sample looks more unique than it."""
