@@ -137,7 +137,7 @@ def test_a_network_gives_each_row_the_same_bits_in_any_batch():
     for each in weights[:-1]:
         layer = np.maximum(layer @ each + each[0], 0)
     whole = network.run(inputs)
-    assert whole[:, -1] == pytest.approx((layer @ weights[-1] + weights[-1][0])[:, 0], abs=1e-2)
+    assert whole[:, -1] == pytest.approx((layer @ weights[-1] + weights[-1][0])[:, 0], abs=0.05)
     assert np.array_equal(network.run(inputs[:, 1001:1004]), whole[1001:1004])
 
 

@@ -53,7 +53,7 @@ def _misspelt_peer(s: Suspects) -> Floats:
 
 
 def _reformatted_peer(s: Suspects) -> Floats:
-    is_unusual = (s["pattern_rarity"] < np.log(0.05)) * s["has_digit"] * (1 - s["same_pattern"])
+    is_unusual = (s["pattern_rarity"] < np.log(0.05)) * s["has_digit"] * (1 - s["same_length"])
     return (_conflict(s) + 2e-3) * (s["rival_likeness"] >= 0.6) * is_unusual
 
 

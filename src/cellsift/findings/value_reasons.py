@@ -6,6 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from cellsift.findings.suspects import Reason, Suspects, quote, quote_from, show_number
+from cellsift.representation.conventions import garbled_part
 from cellsift.support.arrays import Floats
 from cellsift.support.wording import counted
 
@@ -19,11 +20,11 @@ def _rare(s: Suspects, shape: str) -> Floats:
 
 
 def _garbled(s: Suspects) -> Iterator[str]:
-    for text, *_ in s.each():
-        at = next((at for at, each in enumerate(text) if not " " <= each <= "~"), 0)
+    cells = s.column.cells.gather(s.rows)
+    for text, part in zip(cells, garbled_part(cells), strict=True):
         yield (
-            f"{quote_from(text, at)} holds characters that are left when text is read in the "
-            "wrong encoding"
+            f"{quote_from(text, text.index(part))} holds {part!r}, which is left when text is "
+            "read in the wrong encoding"
         )
 
 
@@ -79,7 +80,7 @@ def _near(s: Suspects) -> Iterator[str]:
 def _near_strength(s: Suspects) -> Floats:
     # Numbers and codes lie near each other by nature, unless one of them is far more common.
     needed = np.where(s["has_digit"] * s["same_pattern"] > 0, 8, 2.5)
-    is_near = (s["likeness"] >= 0.6) & (s["nearness"] > 0.3)
+    is_near = (s["likeness"] >= 0.6) & (s["nearness"] > np.where(s["has_digit"], 0.6, 0.3))
     is_near |= (s["nearness"] == 1) & (s["is_number"] == 0)
     closeness = 0.6 + 0.5 * s["likeness"] + 0.25 * (s["nearness"] == 1) * (s["has_digit"] == 0)
     return is_near * np.minimum(s["neighbour_ratio"] / needed, 1) * closeness
@@ -131,10 +132,9 @@ def _character_strength(s: Suspects) -> Floats:
 def _outlier(s: Suspects) -> Iterator[str]:
     for text, low, high, is_high, dated in s.each("usual_low", "usual_high", "is_high", "is_date"):
         side = ("below", "above", "before", "after")[int(is_high) + 2 * int(dated)]
-        yield (
-            f"{quote(text)} is far {side} the usual {s.header}: four in five lie between "
-            f"{show_number(low, dated)} and {show_number(high, dated)}"
-        )
+        low, high = show_number(low, dated), show_number(high, dated)
+        usual = f"are {low}" if low == high else f"lie between {low} and {high}"
+        yield f"{quote(text)} is far {side} the usual {s.header}: four in five {usual}"
 
 
 def _outlier_strength(s: Suspects) -> Floats:

@@ -29,6 +29,10 @@ def is_garbled(text: pl.Expr) -> pl.Expr:
     return text.str.contains(_GARBLED)
 
 
+def garbled_part(texts: pl.Series) -> pl.Series:
+    return texts.str.extract(_GARBLED, 0)
+
+
 def uses_decimal_comma(texts: pl.Series) -> bool:
     """Whether more of these can only be read with a decimal comma than only with a point."""
     digits = r"(?:\d{1,2}|\d{4,})\D*$"
