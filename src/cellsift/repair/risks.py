@@ -32,6 +32,7 @@ _SAME_NUMBER = 1 << Source.NUMBER | 1 << Source.PADDED | 1 << Source.LAYOUT
 _NUMBERS = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*")
 _QUALIFIERS = re.compile(r"[<>≤≥±~+%]|(?<=\d)[A-Z]\b|(?<=\d)[a-z]$|^-(?=\d)")
 """As in "<5", "65+", "221B", "3k" and "-1"."""
+_DECIMAL = re.compile(r"\d[.,]\d")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NOT_DIGITS = re.compile(r"\D+")
 _LOOKALIKES = 0.1
@@ -67,6 +68,8 @@ def _slip_risk(old: str, new: str, sources: int, profile: Profile) -> Risk | Non
     if profile.counts[old] > max(_ESTABLISHED, profile.counts[new] / 5):
         return None  # Too common for a slip: "Iran" beside "Iraq".
     same_digits = _NOT_DIGITS.sub("", old) == _NOT_DIGITS.sub("", new)
+    if same_letters and not same_digits and _DECIMAL.search(old):
+        return None  # A measurement may have any number of digits.
     if same_letters or not same_digits:
         is_known = profile.counts[new] > 1 or (same_digits and not _NUMBERS.fullmatch(old))
         return Risk.NONE if is_known and _restores_a_code(old, new, profile) else None
