@@ -26,11 +26,7 @@ _FITTED, _MARGIN = map(LABEL_AWARE_FEATURES.index, ("fitted", "vote_margin"))
 
 
 def may_break_a_rule(column: Column) -> Mask:
-    marks = np.zeros(len(column.codes), np.bool_)
-    for name, level in (*_BROKEN.items(), ("repeated", 0)):
-        if name in column.context:
-            marks |= column.context[name] > level
-    return marks
+    return column.exceeds(_BROKEN | {"repeated": 0})
 
 
 class Bounds:

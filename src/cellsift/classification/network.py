@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cellsift.representation.texts import powers
-from cellsift.support.arrays import Floats, Hashes
+from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.hashing import encode
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -39,11 +39,6 @@ class Network:
         if fixed is not None:
             shift = np.einsum("f,fh->h", fixed, self.weights[0][-len(fixed) :])
             biases[0] += shift[:, None] * _VALUE_STEPS
-        patterns = None
-        if inputs.shape[1] > _WORTH_MERGING:
-            # Ids, amounts and the like differ in their text far more often than in their evidence.
-            firsts, patterns = encode(_fingerprints(inputs))
-            inputs = inputs.take(firsts, axis=1)
         outputs = np.empty((inputs.shape[1], len(self.weights[-1]) + 1), np.float32)
         for start in range(0, len(outputs), _ROWS_IN_CACHE):
             rows = slice(start, start + _ROWS_IN_CACHE)
@@ -55,7 +50,17 @@ class Network:
             outputs[rows, -1:] = (weights[-1] @ np.rint(layer, out=layer) + biases[-1]).T
             outputs[rows, :-1] = layer.T
         outputs /= _VALUE_STEPS
-        return outputs if patterns is None else outputs.take(patterns, axis=0)
+        return outputs
+
+    def run_patterns(self, inputs: Floats, fixed: Floats) -> tuple[Floats, Ints]:
+        """`run` on each different row once, and where each row's outputs stand.
+
+        Ids, amounts and the like differ in their text far more often than in their evidence.
+        """
+        if inputs.shape[1] < _WORTH_MERGING:
+            return self.run(inputs, fixed), np.arange(inputs.shape[1])
+        firsts, patterns = encode(_fingerprints(inputs))
+        return self.run(inputs.take(firsts, axis=1), fixed), patterns
 
     def arrays(self) -> dict[str, np.ndarray]:
         layers = {f"weights{at}": each for at, each in enumerate(self.weights)}

@@ -10,7 +10,7 @@ from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
 from cellsift.classification.doubt import Strata
 from cellsift.classification.lessons import LABEL_AWARE_FEATURES, Lessons
 from cellsift.classification.network import load_network
-from cellsift.classification.prior import PLAINLY_RIGHT, assess
+from cellsift.classification.prior import assess
 from cellsift.representation.batch import Batch
 from cellsift.representation.evidence import Peers
 from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
@@ -90,7 +90,7 @@ class PretrainedJudge:
     def predict(self, batch: Batch) -> Floats:
         assessment, climate = assess(batch), self.classifier.climate
         probabilities = assessment.probabilities.copy()
-        doubtful = assessment.logits > PLAINLY_RIGHT
+        doubtful = assessment.logits > assessment.plainly_right
         doubtful |= assessment.row_totals > climate.row_total + _ODD_ROW
         doubtful[[*self.lessons.fits, *self.lessons.votes(batch.peers)]] = True
         for at, marks in enumerate(doubtful):

@@ -1,6 +1,6 @@
 """One column of a batch of rows, with the evidence on each of its cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 
 from cellsift.representation.signals.signal import Readings
 from cellsift.representation.texts import Texts
-from cellsift.support.arrays import Floats, Ints
+from cellsift.support.arrays import Floats, Ints, Mask
 from cellsift.support.hashing import encode, hash_texts
 
 
@@ -39,6 +39,13 @@ class Column:
     def raise_to(self, name: str, levels: np.ndarray) -> None:
         """Keep the greater of `levels` and what the context already has under that name."""
         self.context[name] = np.maximum(self.context.get(name, 0), levels, dtype=np.float32)
+
+    def exceeds(self, levels: Mapping[str, float]) -> Mask:
+        """The rows whose context is above any of these levels."""
+        marks = np.zeros(len(self.codes), np.bool_)
+        for name in levels.keys() & self.context.keys():
+            marks |= self.context[name] > levels[name]
+        return marks
 
     def matrix(self, names: tuple[str, ...]) -> Floats:
         """Readings, as features by distinct values."""

@@ -37,6 +37,8 @@ def measure(agreements: Sequence[Agreement], columns: list[Column]) -> None:
     for at, numbers in testimony.keyed.items():
         columns[at].context["worst_break"] = testimony.conflicts[numbers].max(axis=0)
     for at in {*testimony.judging, *testimony.keyed}:
+        numbers = [*testimony.judging.get(at, ()), *testimony.keyed.get(at, ())]
+        columns[at].context["best_support"] = testimony.supports[numbers].max(axis=0)
         if height <= _FEW_ROWS:
             columns[at].context |= testimony.about(at, np.arange(height))
         else:
@@ -114,11 +116,12 @@ class _Testimony:
         same, blanks = agreement.same[claims], agreement.blanks[claims]
         likeness = np.zeros(len(rows), np.float32)
         if len(beaten := np.flatnonzero(conflict > 0)):
+            distinct, spread = np.unique(claims[beaten], return_inverse=True)
             own, rival = (
                 [text[:200] for text in agreement.texts.gather(each).to_list()]
-                for each in (claims[beaten], agreement.rivals[claims[beaten]])
+                for each in (distinct, agreement.rivals[distinct])
             )
-            likeness[beaten] = cpdist(own, rival, scorer=OSA.normalized_similarity)
+            likeness[beaten] = cpdist(own, rival, scorer=OSA.normalized_similarity)[spread]
         doubt, trust = np.zeros((2, len(rows)), np.float32)
         for key in dependency.keys:
             doubt += np.maximum(_total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0)
