@@ -70,7 +70,7 @@ class _Grams:
         real = np.flatnonzero(codes)
         self._total = np.float32(len(real))
         self.counts = [
-            np.bincount(slots[real], minlength=1 << bits).astype(np.float32)
+            np.bincount(slots[real], minlength=1 << bits).clip(max=2**15 - 1).astype(np.int16)
             for slots in self.slots(codes)
         ]
 
@@ -153,9 +153,10 @@ class Spelling:
         return self._letters.slot(hashes)
 
     @cached_property
-    def _fillers(self) -> list[Hashes]:
+    def _fillers(self) -> list[Ints]:
         """For wide and narrow surroundings, the character that most often stands between."""
-        codes, tables = self._codes, []
+        codes = self._codes
+        tables: list[Ints] = []
         at = np.flatnonzero(codes > ord(_END))
         slots = self._letters.slots(codes)
         for reach in (2, 1):
@@ -163,7 +164,7 @@ class Spelling:
             table = np.zeros(1 << self._bits, np.uint64)
             ranked = counts.astype(np.uint64) << np.uint64(32) | codes[at]
             np.maximum.at(table, self._between(codes, at - 1, at + 1, reach), ranked)
-            tables.append(table)
+            tables.append(table.astype(np.uint32))
         return tables
 
     def _tries(self, codes: Hashes, owner: Ints, site: Ints) -> tuple[Ints, Ints, Ints, Hashes]:
@@ -172,7 +173,7 @@ class Spelling:
         for at, (kind, filler) in enumerate(zip(_KINDS, _FILLERS, strict=True)):
             if filler:
                 slots = self._between(codes, site - 1, site + _REMOVED[kind], 3 - filler)
-                written[:, at] = self._fillers[filler - 1][slots] & np.uint64(0xFFFFFFFF)
+                written[:, at] = self._fillers[filler - 1][slots]
         before, here, after = codes[site - 1], codes[site], codes[site + 1]
         inside = here > ord(_END)
         # In a run of one character, each place gives the same text; only the first is tried.
