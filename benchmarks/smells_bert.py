@@ -1,6 +1,6 @@
 """Measure the BERT smell classifiers on held-out records, held-out tables and real tables.
 
-    python benchmarks/smells_bert.py DATA/smells WORK
+    python -m benchmarks.smells_bert DATA/smells WORK
 
 Trained models stay in the folder WORK, and a later run scores them again without training.
 """
