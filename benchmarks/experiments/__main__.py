@@ -2,14 +2,15 @@
 
     python -m benchmarks.experiments DATA/errors/paper
 
-Scores are kept as they arrive, so a stopped run resumes where it was.
+Scores are kept as they arrive, and only missing ones are computed. The repository holds those
+of the page, so give --again to measure afresh.
 """
 
 import argparse
 from pathlib import Path
 
 from benchmarks.accuracy.pairs import read_pairs
-from benchmarks.baselines.raha_family import add_raha_option
+from benchmarks.baselines.raha_family import NAMES, add_raha_option, check_raha
 from benchmarks.experiments.grid import RATE_ROWS, plan, table_name
 from benchmarks.experiments.page import rewrite
 from benchmarks.experiments.plots import draw_all
@@ -34,12 +35,13 @@ def main() -> None:
     )
     parser.add_argument("--again", action="store_true", help="discard those runs' saved scores")
     parser.add_argument("--full", action="store_true", help="ten seeds and whole tables throughout")
+    parser.add_argument("--scores", type=Path, default=Path(__file__).with_name("scores.csv"))
     parser.add_argument("--cache", type=Path, default=ROOT / "build" / "experiments")
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "benchmarks.md")
     add_raha_option(parser)
     args = parser.parse_args()
 
-    pairs, results = list(read_pairs([args.folder])), Results(args.cache)
+    pairs, results = list(read_pairs([args.folder])), Results(args.scores)
     runs = plan(args.full)
     if args.only is not None:
         names = {run.variant.partition(",")[0] for run in runs}
@@ -47,10 +49,12 @@ def main() -> None:
             parser.error(f"no method {', '.join(unknown)}; choose from {', '.join(sorted(names))}")
         runs = [run for run in runs if run.variant.partition(",")[0] in args.only]
     if args.again:
+        if any(run.variant in NAMES for run in runs):
+            check_raha(args.raha_python)  # Before any score is lost.
         for run in runs:
             for pair in pairs:
                 results.forget(run.variant, table_name(pair.name, run.rate, run.rows))
-    run_plan(runs, pairs, results, args.raha_python)
+    run_plan(runs, pairs, results, args.cache, args.raha_python)
     summary = Summary(results, [pair.name for pair in pairs], None if args.full else RATE_ROWS)
     rewrite(args.page, summary)
     draw_all(summary, args.page.parent / "figures")

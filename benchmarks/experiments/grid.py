@@ -6,7 +6,7 @@ BUDGETS = (5, 10, 15, 20, 25, 30)
 ENDS = (5, 20)
 RATES = (5, 10, 15, 20, 30)
 RATE_LABELS = 20
-RATE_ROWS = 500
+RATE_ROWS = 300
 """Errors are injected into the top of each table, since Raha needs minutes for a whole one."""
 SEEDS = 10
 FEW_SEEDS = 3

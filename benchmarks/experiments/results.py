@@ -1,12 +1,17 @@
-"""Scores, kept in one small file for each variant, table and seed so that a run can resume."""
+"""Scores, kept in one CSV file as they arrive, so that a run can resume or redo one method."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
+
+import polars as pl
 
 from cellsift.support.arrays import Mask
 from cellsift.support.atomic import atomic_path
+
+_SCHEMA = pl.Schema(
+    {"variant": str, "table": str, "seed": int, "labels": int}
+    | dict.fromkeys(("precision", "recall", "f1", "seconds"), float)
+)
 
 
 @dataclass(frozen=True)
@@ -25,25 +30,31 @@ def score(labels: int, flagged: Mask, wrong: Mask, seconds: float) -> Score:
     return Score(labels, hits / max(raised, 1), hits / max(errors, 1), f1, seconds)
 
 
-@dataclass(frozen=True)
 class Results:
-    folder: Path
-
-    def path(self, variant: str, table: str, seed: int) -> Path:
-        return self.folder / quote(variant, safe=",+=") / table / f"{seed}.json"
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._runs: dict[tuple[str, str, int], dict[int, Score]] = {}
+        if path.exists():
+            for variant, table, seed, *figures in pl.read_csv(path, schema=_SCHEMA).iter_rows():
+                self._runs.setdefault((variant, table, seed), {})[figures[0]] = Score(*figures)
 
     def load(self, variant: str, table: str, seed: int) -> dict[int, Score]:
         """Scores by number of labels; none if the run has not been made."""
-        path = self.path(variant, table, seed)
-        saved = json.loads(path.read_text()) if path.exists() else []
-        return {each["labels"]: Score(**each) for each in saved}
+        return self._runs.get((variant, table, seed), {})
 
     def save(self, variant: str, table: str, seed: int, scores: list[Score]) -> None:
-        path = self.path(variant, table, seed)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(path) as draft:
-            draft.write_text(json.dumps([asdict(each) for each in scores]))
+        self._runs[variant, table, seed] = {each.labels: each for each in scores}
+        self._write()
 
     def forget(self, variant: str, table: str) -> None:
-        for path in self.path(variant, table, 0).parent.glob("*.json"):
-            path.unlink()
+        self._runs = {run: each for run, each in self._runs.items() if run[:2] != (variant, table)}
+        self._write()
+
+    def _write(self) -> None:
+        rows = [
+            (*run, *vars(each).values())
+            for run in sorted(self._runs)
+            for each in self._runs[run].values()
+        ]
+        with atomic_path(self._path) as draft:
+            pl.DataFrame(rows, _SCHEMA, orient="row").write_csv(draft, float_precision=4)

@@ -20,16 +20,19 @@ INJECTED_KINDS = ("typo", "missing", "format", "out_of_domain")
 """The four that the paper names."""
 
 
-def run_plan(runs: Sequence[Run], pairs: Sequence[Pair], results: Results, raha: Path) -> None:
-    results.folder.mkdir(parents=True, exist_ok=True)
+def run_plan(
+    runs: Sequence[Run], pairs: Sequence[Pair], results: Results, folder: Path, raha: Path
+) -> None:
+    """`folder` keeps the models' outputs and the injected tables."""
+    folder.mkdir(parents=True, exist_ok=True)
     # Imported now, or the first run's time would include them.
     for module in ("cellsift.detector", "gensim.models", "sklearn.cluster"):
         import_module(module)
-    with cached_models(results.folder / "models.sqlite") as cache:
+    with cached_models(folder / "models.sqlite") as cache:
         for run in runs:
             if run.variant in raha_family.NAMES:
                 continue
-            for pair in (_at_rate(pair, run, results.folder) for pair in pairs):
+            for pair in (_at_rate(pair, run, folder) for pair in pairs):
                 for seed in _missing(run, pair.name, results):
                     scores = (
                         run_ed2(pair, seed, run.budgets)
@@ -37,7 +40,9 @@ def run_plan(runs: Sequence[Run], pairs: Sequence[Pair], results: Results, raha:
                         else _run_cellsift(pair, run, seed, cache.clock)
                     )
                     _keep(results, run.variant, pair.name, seed, list(scores))
-    _run_raha([run for run in runs if run.variant in raha_family.NAMES], pairs, results, raha)
+    _run_raha(
+        [run for run in runs if run.variant in raha_family.NAMES], pairs, results, folder, raha
+    )
 
 
 def _run_cellsift(pair: Pair, run: Run, seed: int, clock: Callable[[], float]) -> Iterator[Score]:
@@ -53,12 +58,14 @@ def _run_cellsift(pair: Pair, run: Run, seed: int, clock: Callable[[], float]) -
         start += judged - labelled
 
 
-def _run_raha(runs: Sequence[Run], pairs: Sequence[Pair], results: Results, python: Path) -> None:
+def _run_raha(
+    runs: Sequence[Run], pairs: Sequence[Pair], results: Results, folder: Path, python: Path
+) -> None:
     """One worker for each table, since its strategies' outputs serve all four baselines."""
     for rate in dict.fromkeys(run.rate for run in runs):
         at_rate = [run for run in runs if run.rate == rate]
         budgets = max((run.budgets for run in at_rate), key=max)
-        for pair in (_at_rate(pair, at_rate[0], results.folder) for pair in pairs):
+        for pair in (_at_rate(pair, at_rate[0], folder) for pair in pairs):
             seeds = {run.variant: _missing(run, pair.name, results) for run in at_rate}
             if any(seeds.values()):
                 for name, seed, scores in raha_family.run_raha_family(python, pair, seeds, budgets):
@@ -81,7 +88,7 @@ def _at_rate(pair: Pair, run: Run, folder: Path) -> Pair:
     if run.rate is None:
         return pair
     name, clean = table_name(pair.name, run.rate, run.rows), pair.clean[: run.rows]
-    # Kept beside the scores, so that they stay comparable if the injector changes.
+    # Kept, so that a resumed run meets the same errors even if the injector has changed.
     kept = folder / "injected" / f"{name}.parquet"
     if not kept.exists():
         kept.parent.mkdir(exist_ok=True)

@@ -11,10 +11,11 @@ def test_the_harness_resumes_and_rewrites_its_page(dirty, clean, tmp_path, capsy
     from benchmarks.experiments.runner import run_plan
     from benchmarks.experiments.summary import Summary
 
-    pairs, results = [Pair("small", dirty, clean)], Results(tmp_path)
+    pairs = [Pair("small", dirty, clean)]
     for seeds in (1, 2):
         runs = [Run(variant, seeds, BUDGETS[:1]) for variant in ("jced", "ed2")]
-        run_plan(runs, pairs, results, raha=tmp_path / "not needed")
+        results = Results(tmp_path / "scores.csv")
+        run_plan(runs, pairs, results, tmp_path, raha=tmp_path / "not needed")
         assert capsys.readouterr().err.count("on small, seed") == 2
 
     page = tmp_path / "page.md"
