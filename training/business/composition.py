@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from training.business import codes, dependencies, relations
-from training.business.columns import any_column, blank
+from training.business.columns import any_column
 from training.business.draws import Column, Draws
 
 FEWEST_COLUMNS, MOST_COLUMNS = 4, 20
@@ -49,7 +49,7 @@ BLOCKS = {
     relations.size_by_group: 2,
     relations.ordered_dates: 6,
     relations.unordered_dates: 2,
-    relations.date_with_parts: 2,
+    relations.date_with_parts: 1,
 }
 
 
@@ -74,12 +74,6 @@ def business_table(seed: int, rows: int) -> pl.DataFrame:
         block = draws.weighted(BLOCKS)(draws, rows)
         if len(key) + len(columns) + len(block) <= MOST_COLUMNS:
             columns += block
-
-    if draws.chance(0.2):
-        # Some rows lack several details at once.
-        lacking, marker = draws.mask(draws.scale(0.01, 0.3), rows), blank(draws)
-        for at in draws.rng.permutation(len(columns))[: draws.between(2, 5)]:
-            columns[at] = columns[at][0], np.where(lacking, marker, columns[at][1])
 
     order = draws.weighted({"as made": 5, "shuffled": 3, "sorted": 2})
     if order != "as made":

@@ -162,9 +162,4 @@ def unordered_dates(draws: Draws, count: int) -> list[Column]:
 def date_with_parts(draws: Draws, count: int) -> list[Column]:
     moment = dates.moments(draws, count)
     layouts = {"date": dates.date_format(draws), "year": "%Y", "period": draws.pick(dates.PERIODS)}
-    # A season or a financial year is not always the date's own.
-    early = moment - draws.pick((0, 20, 40, 90)) * dates.DAY
-    return [
-        (name, dates.write_moments(moment if name == "date" else early, layout))
-        for name, layout in layouts.items()
-    ]
+    return [(name, dates.write_moments(moment, layout)) for name, layout in layouts.items()]

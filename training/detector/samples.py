@@ -17,8 +17,9 @@ from training.detector.episodes import Episode, episodes
 
 _PRIOR_CELLS = 500
 _LABEL_AWARE_CELLS = 220
-_TIDY, _FALSE_ALARM = 0.01, 3
-"""In a table with a smaller share of errors and no labels, a false alarm costs this many misses."""
+_UNLABELLED = 1.5
+_TIDY, _FALSE_ALARM = 0.012, 3
+"""With no labels and a smaller share of plain errors, a false alarm costs this many misses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,11 +102,12 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         interest += np.isin(cases.columns, [*judge.lessons.fits])
         interest[classifier.pool_cells(np.array(rows, np.intp))] = 0
         cells, weights = _pick(interest, _LABEL_AWARE_CELLS, rng)
-        if not budget and truth.mean() < _TIDY:
-            weights *= np.where(truth.ravel()[cells], 1, _FALSE_ALARM)
         features = np.zeros((len(cells), len(LABEL_AWARE_FEATURES)), np.float16)
         measured = judge.lessons.features(cases.take(cells), pipeline.peers)
         features[:, : len(measured)] = measured.T
+        if not budget:
+            is_tidy = features[:, LABEL_AWARE_FEATURES.index("table_sure")] < np.log(_TIDY)
+            weights *= _UNLABELLED * np.where(is_tidy & ~truth.ravel()[cells], _FALSE_ALARM, 1)
         parts.append(Samples(features, truth.ravel()[cells], weights * episode.weight))
     return parts
 

@@ -73,6 +73,7 @@ class Bounds:
         ruled_out &= (read["worst_break"] < 0.8) | (cases.priors >= read["partner_worst"])
         broken = np.any([ruled_out, *over.values()], axis=0) & (read["partner_worst"] < 0.5)
         broken |= (read["repeated"] > 0) & self._is_id[cases.columns]
+        broken |= (read["impossible_date"] > 0) & (read["share"] ** 2 < _HABIT_OF_BLANKS)
         return broken | ((read["is_negative"] > 0) & self._is_positive[cases.columns])
 
 

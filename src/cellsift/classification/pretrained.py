@@ -17,6 +17,8 @@ from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
 
 _SAMPLED_CELLS = 200
 _CASES_AT_ONCE = 8192
+_PRIOR, _SURE = map(LABEL_AWARE_FEATURES.index, ("prior", "table_sure"))
+_DIRTY = 0.006
 _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
@@ -110,4 +112,9 @@ class PretrainedJudge:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
         features = self.lessons.features(cases, peers)
         logits = network.run(features)[:, -1]
+        if not len(self.lessons.labelled):
+            # With no labels its one edge over the prior is knowing a tidy table. In a dirty one
+            # the two are equals, and their mean is steadier than either.
+            weight = 0.5 * np.clip(features[_SURE] - np.log(_DIRTY), 0, 1, dtype=np.float32)
+            logits += weight * (features[_PRIOR] - logits)
         return sigmoid(self.classifier.bounds.apply(logits, cases, features, self.lessons))

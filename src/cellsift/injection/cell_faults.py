@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from random import Random
 
@@ -30,23 +29,6 @@ def typo(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
     columns = _spread(scene, rng, column)
     sample = "".join(_example(scene, rng, each) for each in columns * 5)
     return scene.edit(rng, columns, editors.typo(rng, sample))
-
-
-def variants(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:
-    """A few rival spellings of a column's labels, each of which recurs."""
-    wordy = {*scene.mostly("has_lower"), *scene.mostly("has_upper")}
-    labels = [at for at in sorted(wordy) if 1 < len(scene.columns[at].texts) < scene.height / 20]
-    if not labels:
-        return
-    column = rng.choice(labels)
-    sample = _example(scene, rng, column)
-    styles = [
-        rng.choice((editors.typo, editors.typo, editors.reformat))(rng, sample)
-        for _ in range(rng.randint(2, 7))
-    ]
-    spelt = cache(lambda text, style: style(text))
-    weights = [rng.expovariate(1) for _ in styles]
-    yield from scene.edit(rng, [column], lambda text: spelt(text, *rng.choices(styles, weights)))
 
 
 def missing(scene: Scene, rng: Random, column: int) -> Iterator[Edit]:

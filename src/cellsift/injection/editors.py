@@ -55,7 +55,6 @@ def typo(rng: Random, sample: str) -> Editor:
         lambda text, at: text.replace(text[at], _LOOKALIKES.get(text[at], text[at]), 2),
         lambda text, at: text[: max(at, len(text) // 2, 1)],
         lambda text, at: text[:at] + text[at + 2 :],
-        lambda text, at: text[:at] + text[at + 2 : at + 4] + text[at : at + 2] + text[at + 4 :],
     ]
     chosen = rng.sample(slips, rng.randint(2, 5)) if rng.random() < 0.7 else [rng.choice(habits)]
     again = rng.choice((0, 0, 0.1, 0.4))
@@ -64,11 +63,10 @@ def typo(rng: Random, sample: str) -> Editor:
         text = rng.choice(chosen)(text, rng.randrange(len(text)))
         return editor(text) if text and rng.random() < again else text
 
-    if rng.random() < 0.25:
+    if rng.random() < 0.15:
         # People repeat their misspellings.
         habitual: dict[tuple[str, int], str] = {}
-        ways = rng.choice((1, 2, 4))
-        return lambda text: habitual.setdefault((text, rng.randrange(ways)), editor(text))
+        return lambda text: habitual.setdefault((text, rng.randrange(2)), editor(text))
     return editor
 
 

@@ -14,7 +14,6 @@ from cellsift.tables.reading import read_table
 
 _FAULTS: dict[str, tuple[Fault, float]] = {
     "typo": (cell_faults.typo, 6),
-    "variants": (cell_faults.variants, 1.5),
     "missing": (cell_faults.missing, 1.5),
     "placeholder": (cell_faults.placeholder, 1),
     "format": (cell_faults.reformat, 2.5),
