@@ -14,7 +14,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.accuracy.pairs import Pair
-from benchmarks.experiments.results import Score, score
+from benchmarks.experiments.results import score
+from cellsift.evaluation import Score
 from cellsift.support.arrays import Floats, Ints, Mask
 
 BATCH = 5

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy.pairs import Pair
-from benchmarks.experiments.results import Score, score
+from benchmarks.experiments.results import score
+from cellsift.evaluation import Score
 
 NAMES = ("raha", "dboost", "katara", "min_k")
 WORKER = Path(__file__).with_name("raha_worker.py")

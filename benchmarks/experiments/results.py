@@ -1,10 +1,10 @@
 """Scores, kept in one CSV file as they arrive, so that a run can resume or redo one method."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
+from cellsift.evaluation import Score
 from cellsift.support.arrays import Mask
 from cellsift.support.atomic import atomic_path
 
@@ -14,17 +14,8 @@ _SCHEMA = pl.Schema(
 )
 
 
-@dataclass(frozen=True)
-class Score:
-    labels: int
-    precision: float
-    recall: float
-    f1: float
-    seconds: float
-    """CPU time of a run that stops at this many labels, imports aside."""
-
-
 def score(labels: int, flagged: Mask, wrong: Mask, seconds: float) -> Score:
+    """`seconds` is the CPU time of a run that stops at this many labels, imports aside."""
     hits, raised, errors = int((flagged & wrong).sum()), int(flagged.sum()), int(wrong.sum())
     f1 = 2 * hits / max(raised + errors, 1)
     return Score(labels, hits / max(raised, 1), hits / max(errors, 1), f1, seconds)

@@ -13,7 +13,8 @@ from benchmarks.baselines import raha_family
 from benchmarks.baselines.ed2 import run_ed2
 from benchmarks.experiments.grid import Run, table_name
 from benchmarks.experiments.model_cache import cached_models
-from benchmarks.experiments.results import Results, Score, score
+from benchmarks.experiments.results import Results, score
+from cellsift.evaluation import Score
 from cellsift.support.atomic import atomic_path
 
 INJECTED_KINDS = ("typo", "missing", "format", "out_of_domain")

@@ -24,7 +24,7 @@ def encode(name: str, texts: Sequence[str]) -> Floats:
     parts = []
     # Batches of one length need no padding, which saves a quarter of the time.
     for length in np.unique(lengths).tolist():
-        batch = [texts[at] for at in np.flatnonzero(lengths == length)]
+        batch = [texts[at] for at in np.flatnonzero(lengths == length).tolist()]
         size = _TOKENS_A_BATCH // max(length, 1)
         parts.append(model.encode(batch, batch_size=size, show_progress_bar=False))
     vectors = np.empty_like(joined := np.vstack(parts))
