@@ -78,13 +78,15 @@ class Bounds:
 
 
 def _id_columns(evidence: Evidence) -> Mask:
-    """Nearly unique codes that are named like ids or count upward."""
+    """Nearly unique codes that mix letters with digits, are named like ids, or count upward."""
     found = np.zeros(len(evidence.profiles), np.bool_)
     for key in evidence.keys:
         rows_with = evidence.profiles[key.column].rows_with
         others = sum(map(rows_with, ("has_space", "is_date", "is_number"))) - rows_with("is_whole")
         is_code = others < 0.1 * rows_with("has_digit")
-        found[key.column] = is_code and key.unique_share >= _UNIQUE and key.looks_like_id
+        is_lettered = rows_with("has_upper") + rows_with("has_lower") > 0.9 * rows_with("has_digit")
+        is_id = is_code and (key.looks_like_id or is_lettered)
+        found[key.column] = is_id and key.unique_share >= _UNIQUE
     return found
 
 
