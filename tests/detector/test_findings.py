@@ -108,6 +108,22 @@ def test_a_value_that_two_columns_rule_out(edited, flagged):
     assert " and " in result.errors["reason"].item()
 
 
+def test_a_few_dates_in_another_form(sales, edited, flagged):
+    cells = {(row, "ordered"): f"03/{row:02}/2025" for row in range(2, 9)}
+    assert flagged(cellsift.scan(edited(sales.drop("shipped"), cells))) == set(cells)
+
+
+def test_a_null_marker_used_throughout_is_a_smell_until_it_is_labelled(sales, edited, flagged):
+    cells = {(row, "weight"): "N/A" for row in range(0, 600, 10)}
+    detector = cellsift.Detector().fit(edited(sales, cells))
+    result = detector.detect()
+    assert result.errors.is_empty()
+    assert result.smells.filter(kind="placeholders")["columns"].to_list() == [["weight"]]
+    for row in (0, 10):
+        detector.label(row, errors=["weight"])
+    assert flagged(detector.detect()) == set(cells)
+
+
 def test_a_column_that_another_quotes(edited):
     rng = np.random.default_rng(0)
     latitudes, longitudes = (rng.uniform(low, low + 1, 400).round(6) for low in (41, 87))

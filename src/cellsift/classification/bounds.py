@@ -45,6 +45,13 @@ class Bounds:
                 for each in evidence.profiles
             ]
         )
+        self._has_one_date_form = np.array(
+            [
+                min(each.rows_with("is_date"), each.usual("shape")[1])
+                > 0.95 * max(each.rows - each.rows_with("is_empty"), each.rows / 10)
+                for each in evidence.profiles
+            ]
+        )
 
     def apply(self, logits: Floats, cases: Cases, features: Floats, lessons: Lessons) -> Floats:
         """`features` are those that the label-aware model made the `logits` of."""
@@ -74,6 +81,8 @@ class Bounds:
         broken = np.any([ruled_out, *over.values()], axis=0) & (read["partner_worst"] < 0.5)
         broken |= (read["repeated"] > 0) & self._is_id[cases.columns]
         broken |= (read["impossible_date"] > 0) & (read["share"] ** 2 < _HABIT_OF_BLANKS)
+        is_stray = (read["shape_share"] < np.log(_HABIT_OF_BLANKS)) & (read["is_empty"] == 0)
+        broken |= is_stray & self._has_one_date_form[cases.columns]
         return broken | ((read["is_negative"] > 0) & self._is_positive[cases.columns])
 
 
