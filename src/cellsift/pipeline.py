@@ -193,7 +193,7 @@ class Pipeline:
         if height <= size or self.method.classifier != "pretrained":
             return _draw(height, size, self.seed)
         # An even draw from a large table would hold hardly any of its rarer faults.
-        weights = suspect_rows(self.reference) + 0.3 / height
+        weights = suspect_rows(self.reference)
         waits = np.random.default_rng(self.seed).exponential(1 / weights)
         return np.sort(np.argpartition(waits, size)[:size])
 

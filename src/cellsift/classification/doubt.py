@@ -21,8 +21,10 @@ _SHARING = {
 class Strata:
     """The pool's cells in sets that look alike, so that a few of each can speak for the rest."""
 
-    def __init__(self, cases: Cases, rows: int, seed: int) -> None:
-        self._rows = rows
+    def __init__(self, cases: Cases, stands_for: Floats, seed: int) -> None:
+        """`stands_for` says how many of the reference's rows each row of the pool represents."""
+        self._rows = len(stands_for)
+        self._weights = np.tile(stands_for, len(cases) // self._rows)
         self._buckets = {}
         for name in _SHARING:
             trait = cases.traits[TRAIT[name]]
@@ -44,7 +46,7 @@ class Strata:
         doubts = (doubts / np.bincount(self._spoken_for))[self._strata]
         gains = doubts.copy()
         for name, buckets in self._buckets.items():
-            doubt = np.bincount(buckets, doubts)
+            doubt = np.bincount(buckets, doubts * self._weights)
             doubt[0] = 0
             asked = np.bincount(buckets[settled], minlength=len(doubt))
             gains += (_SHARING[name] * doubt / (1 + asked) ** 1.5).take(buckets)

@@ -24,9 +24,9 @@ _ODD_ROW = 1.5
 
 
 def suspect_rows(reference: Batch) -> Floats:
-    """For each row, its cells' shares of the suspicion in their columns."""
+    """Each row's weight in the draw of a pool: mostly its cells' shares of their columns' doubt."""
     priors = assess(reference).probabilities
-    return (priors / (priors.sum(axis=1, keepdims=True) + 3)).mean(axis=0)
+    return (priors / (priors.sum(axis=1, keepdims=True) + 3)).mean(axis=0) + 0.3 / priors.shape[1]
 
 
 class PretrainedClassifier:
@@ -47,7 +47,11 @@ class PretrainedClassifier:
 
     @cached_property
     def strata(self) -> Strata:
-        return Strata(self.pool_cases, len(self.pool), self._seed)
+        stands_for = np.ones(len(self.pool))
+        if len(self.pool) < self.reference.cells.height:
+            weights = suspect_rows(self.reference)
+            stands_for = np.maximum(weights.sum() / weights[self.pool] / len(self.pool), 1)
+        return Strata(self.pool_cases, stands_for, self._seed)
 
     def _sample(self, at: int) -> Hashes:
         """The traits of some of a column's cells, drawn at random."""
