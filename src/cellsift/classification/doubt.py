@@ -25,6 +25,7 @@ class Strata:
         """`stands_for` says how many of the reference's rows each row of the pool represents."""
         self._rows = len(stands_for)
         self._weights = np.tile(stands_for, len(cases) // self._rows)
+        self._suspect = cases.priors > 0.2
         self._buckets = {}
         for name in _SHARING:
             trait = cases.traits[TRAIT[name]]
@@ -44,6 +45,12 @@ class Strata:
         chances = np.minimum(chances, _SUREST)
         doubts = sums_by(self._spoken_for, chances * (1 - chances))
         doubts = (doubts / np.bincount(self._spoken_for))[self._strata]
+        if self._weights.max() > 1:
+            # A large table has more kinds of fault than labels, so columns must take turns.
+            shown = np.bincount(
+                settled // self._rows, self._suspect[settled], len(doubts) // self._rows
+            )
+            doubts /= np.repeat(1 + shown, self._rows)
         gains = doubts.copy()
         for name, buckets in self._buckets.items():
             doubt = np.bincount(buckets, doubts * self._weights)

@@ -46,8 +46,8 @@ class WeightedClassifier:
         self._examples = np.stack(
             [self._features(name, example_vectors[name]) for name in self._centres]
         ).astype(np.float64)
-        cell_weights = (verdicts >= 0).T * np.asarray(weights, dtype=np.float64)
-        wrong: Floats = np.asarray((verdicts == 1).T, np.float64)
+        cell_weights = np.asarray(weights, dtype=np.float64) * (verdicts >= 0).T
+        wrong = (verdicts == 1).T.astype(np.float64)
         self._shared, self._local = _fit(self._examples, wrong, cell_weights)
 
     def predict(self, vectors: Mapping[str, Floats]) -> Floats:
