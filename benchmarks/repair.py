@@ -14,7 +14,7 @@ import polars as pl
 import cellsift
 from benchmarks.accuracy.markdown import print_header, print_row
 from benchmarks.accuracy.pairs import Pair, read_pairs
-from cellsift.repair.suggestions import Mender
+from cellsift.repair.suggestions import Repairer
 
 BUDGETS = (0, 20)
 
@@ -88,17 +88,17 @@ def harm(paths: list[Path]) -> None:
 def speed(paths: list[Path]) -> None:
     """The share of a scan's CPU time that goes on suggestions, imports left out."""
     print_header("table", "rows", "flagged cells", "scan, CPU s", "suggestions, CPU s", "share")
-    suggest, spent = Mender.suggest, list[float]()
+    suggest, spent = Repairer.suggest, list[float]()
 
-    def timed(mender: Mender, suspects: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
+    def timed(repairer: Repairer, suspects: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
         began = time.process_time()
-        found = suggest(mender, suspects, cells)
+        found = suggest(repairer, suspects, cells)
         spent.append(time.process_time() - began)
         return found
 
     cellsift.scan(pl.DataFrame({"city": ["Denver", "Austin"] * 100 + ["Denvre"]}))
     # One batch at a time, so that the process's time is that of the step in hand.
-    with patch.object(Mender, "suggest", timed), patch("os.cpu_count", return_value=1):
+    with patch.object(Repairer, "suggest", timed), patch("os.cpu_count", return_value=1):
         for path in paths:
             spent.clear()
             began = time.process_time()

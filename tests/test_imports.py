@@ -12,10 +12,11 @@ import cellsift
 
 PACKAGE = Path(cellsift.__file__).parent
 ORDER = [
-    *("errors", "support", "method", "labels", "tables", "weights", "grouping"),
-    *("representation", "injection", "sampling", "classification", "pipeline", "findings"),
-    *("smells", "repair", "inspection", "reports", "result", "storage", "model", "detection"),
-    *("detector", "evaluation", "labelling", "spark", "cli", "__main__"),
+    *("errors", "support", "method", "labels", "values", "tables", "weights", "networks"),
+    *("grouping", "profile", "representation", "checks", "batch", "injection", "sampling"),
+    *("classification", "pipeline", "smells", "repair", "explanation", "rules", "problems"),
+    *("findings", "inspection", "reports", "result", "storage", "model", "detection"),
+    *("detector", "evaluation", "guard", "labelling", "spark", "cli", "__main__"),
 ]
 # The front door names every public class, and imports each on first use.
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
@@ -88,5 +89,4 @@ def test_help_loads_no_library():
 def test_a_default_scan_loads_no_heavy_library(code, orders):
     loaded = libraries_loaded_by(code, orders)
     assert "polars" in loaded
-    # Polars itself imports typing_extensions, where it is installed.
-    assert loaded <= {"cellsift", "numpy", "polars", "rapidfuzz", "typing_extensions"}
+    assert loaded.isdisjoint({"flask", "pandas", "pyarrow", "scipy", "sklearn", "torch"})

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
+from cellsift.batch import Batch
 from cellsift.findings.findings import ERROR_KINDS, ERROR_SCHEMA, Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
-from cellsift.representation.batch import Batch
 from cellsift.representation.evidence import Peers
 from cellsift.support.arrays import Floats
 from cellsift.support.wording import listed
@@ -23,7 +23,9 @@ class Detection:
         table: Table,
         cells: pl.DataFrame,
         peers: Peers,
+        is_whole: bool = True,
     ) -> None:
+        self._is_whole = is_whole
         self._pipeline, self._inspector = pipeline, inspector
         self._table, self._cells, self._peers = table, cells, peers
 
@@ -34,8 +36,13 @@ class Detection:
 
     def findings(self, smells: pl.DataFrame, labelled_rows: int) -> Findings:
         probabilities, parts = self._run(explain=True)
-        empty = ERROR_SCHEMA.to_frame().drop("source_row").with_columns(confidence=0.0).clear()
-        flagged = pl.concat([empty, *parts])
+        empty = (
+            ERROR_SCHEMA.to_frame()
+            .drop("source_row")
+            .with_columns(safe=False, rule=pl.lit(""), cause=pl.lit(""))
+            .clear()
+        )
+        flagged = pl.concat([empty, *parts], how="diagonal")
         errors = pl.concat([self._structure(), flagged], how="diagonal")
         errors = self._numbered(errors).select(ERROR_SCHEMA.names())
         errors = errors.sort(-pl.col("probability"), "row", maintain_order=True)
@@ -64,7 +71,7 @@ class Detection:
             probabilities[start : start + len(chances), places] = chances
             return flagged
 
-        outcomes = self._pipeline.over_batches(self._cells, self._peers, work)
+        outcomes = self._pipeline.over_batches(self._cells, self._peers, work, self._is_whole)
         return probabilities, [part for parts in outcomes for part in parts]
 
     def _structure(self) -> pl.DataFrame:
@@ -75,9 +82,7 @@ class Detection:
         return pl.DataFrame(rows, ERROR_SCHEMA, orient="row")
 
     def _changes(self, flagged: pl.DataFrame) -> pl.DataFrame:
-        from cellsift.repair.suggestions import CONFIDENT
-
-        confident = flagged.filter(pl.col("confidence") >= CONFIDENT).select(
+        confident = flagged.filter("safe").select(
             "row", "column", old="value", new="suggestion", reason="reason"
         )
         headers = self._inspector.layout.headers

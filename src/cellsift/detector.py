@@ -19,7 +19,7 @@ from cellsift.findings.findings import ERROR_KINDS
 from cellsift.findings.layout import Layout
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
-from cellsift.model import Model, Taught
+from cellsift.model import LabelledModel, Model
 from cellsift.result import Result
 from cellsift.storage.model_file import SavedModel, read_model, write_model
 from cellsift.support.arrays import Floats
@@ -64,7 +64,7 @@ class Detector:
         # These are replaced and never changed in place, so `copy.copy` gives a safe snapshot.
         self._labels: Mapping[int, RowLabel] = {}
         self._skipped: frozenset[int] = frozenset()
-        self._taught: Taught | None = None
+        self._labelled_model: LabelledModel | None = None
         self._smells: dict[Any, pl.DataFrame] = {}
 
     def fit(self, source: Any, /, **reader_options: Any) -> Self:
@@ -81,7 +81,7 @@ class Detector:
         """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
         _check_names(self._choices, model.table.cells.columns)
         self._model, self._smells = model, {}
-        self._labels, self._skipped, self._taught = {}, frozenset(), None
+        self._labels, self._skipped, self._labelled_model = {}, frozenset(), None
         return self
 
     @property
@@ -91,11 +91,11 @@ class Detector:
         return self._model
 
     @property
-    def taught(self) -> Taught:
+    def labelled_model(self) -> LabelledModel:
         """The model under the present labels."""
-        if self._taught is None:
-            self._taught = Taught(self.model, self._labels)
-        return self._taught
+        if self._labelled_model is None:
+            self._labelled_model = LabelledModel(self.model, self._labels)
+        return self._labelled_model
 
     @property
     def table(self) -> Table:
@@ -139,8 +139,10 @@ class Detector:
 
     def ask(self) -> int | None:
         """The unlabelled row worth labelling next; None if none is left."""
-        taught = self.taught
-        return self.model.pipeline.choose(taught.verdicts, self._skipped, lambda: taught.judge)
+        labelled_model = self.labelled_model
+        return self.model.pipeline.choose(
+            labelled_model.verdicts, self._skipped, lambda: labelled_model.judge
+        )
 
     def label(
         self, row: int, errors: Iterable[str] = (), corrections: Mapping[str, Any] | None = None
@@ -195,7 +197,9 @@ class Detector:
         """A row's cells: column, value, probability and, if flagged, kind, reason, suggestion."""
         row = self._row(row)
         batch, place = self.model.pipeline.locate(row)
-        found = self.taught.own_inspector(self._choices).describe_row(batch, row - place, place)
+        found = self.labelled_model.own_inspector(self._choices).describe_row(
+            batch, row - place, place
+        )
         order = pl.Series(self.table.cells.columns).to_frame("column")
         return order.join(found, "column", maintain_order="left")
 
@@ -248,11 +252,11 @@ class Detector:
                 f"This model holds only a sample of its table's {model.table_rows:,} rows. "
                 "Give detect() the table to judge."
             )
-        inspector = self.taught.own_inspector(self._choices)
+        inspector = self.labelled_model.own_inspector(self._choices)
         return Detection(pipeline, inspector, model.table, pipeline.table, pipeline.peers)
 
     def _new_detection(self, table: Table) -> Detection:
-        inspector = self.taught.new_inspector(table.cells.columns, self._choices)
+        inspector = self.labelled_model.new_inspector(table.cells.columns, self._choices)
         inspector = replace(inspector, odd_rows=tuple(odd.row for odd in table.odd_rows))
         cells = inspector.layout.arrange(table.cells)
         report("Comparing rows that share a key")
@@ -272,7 +276,7 @@ class Detector:
         self._skipped -= {row}
         if self._labels.get(row) != label:
             others = {other: each for other, each in self._labels.items() if other != row}
-            self._labels, self._taught = others | ({row: label} if label else {}), None
+            self._labels, self._labelled_model = others | ({row: label} if label else {}), None
 
     def _choose(self, **changes: Any) -> None:
         choices = Choices.checked(**(vars(self._choices) | changes))

@@ -2,47 +2,30 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from cellsift.classification.cases import Cases, build_cases
+from cellsift.batch import Batch
 from cellsift.classification.classifier import RIGHT, WRONG, Judge
-from cellsift.classification.pretrained import PretrainedJudge
-from cellsift.classification.prior import assess
+from cellsift.explanation.explainer import Explainer
 from cellsift.findings.choices import Choices
-from cellsift.findings.explanation import HINT_SCHEMA, explain, hints
 from cellsift.findings.layout import Layout
-from cellsift.findings.suspects import Suspects
 from cellsift.pipeline import Verdicts
-from cellsift.representation.batch import Batch
-from cellsift.support.arrays import Floats, Ints, Mask
+from cellsift.support.arrays import Floats, Mask
 
 if TYPE_CHECKING:
-    from cellsift.repair.suggestions import Mender
+    from cellsift.repair.suggestions import Repairer
 
 _NEVER = -1
 """In place of a probability: a cell that no threshold may flag."""
-
-_SUSPECT_SCHEMA = pl.Schema(
-    {
-        "row": pl.Int64,
-        "column": pl.String,
-        "value": pl.String,
-        "probability": pl.Float64,
-        "kind": pl.String,
-        "reason": pl.String,
-    }
-)
-_SUSPECT_SCHEMA.update(HINT_SCHEMA)
 
 
 @dataclass(frozen=True, eq=False)
 class Inspector:
     judge: Judge
-    get_mender: "Callable[[], Mender]"
+    get_repairer: "Callable[[], Repairer]"
     """Called only for suggestions, so that bare probabilities need not wait for its imports."""
     layout: Layout
     """The judged table's headers, in the pipeline's order."""
@@ -57,8 +40,13 @@ class Inspector:
     """Whether the labels, of this table or another, give any right values."""
 
     @property
-    def mender(self) -> "Mender":
-        return self.get_mender()
+    def repairer(self) -> "Repairer":
+        return self.get_repairer()
+
+    @property
+    def explainer(self) -> Explainer:
+        headers = self.layout.headers
+        return Explainer(self.judge, self.repairer, headers, self.scope, self.has_corrections)
 
     def probabilities(self, batch: Batch, start: int = 0) -> Floats:
         """Rows by columns, for a batch that begins at row `start` of its table."""
@@ -90,47 +78,18 @@ class Inspector:
         return pl.DataFrame(cells).join(details, "column", "left")
 
     def describe(self, batch: Batch, start: int, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """The marked cells, each with its kind, reason, suggestion and confidence."""
-        suspects = self.suspects(batch, chances, marks)
-        if self.has_corrections and suspects.height:
-            suspects = self._with_taught_reasons(suspects, batch)
-        mended = self.mender.suggest(suspects, batch.cells)
-        found = suspects.drop(HINT_SCHEMA.names()).hstack(mended)
+        """The marked cells, each with its kind, reason, suggestion, safe, rule and cause."""
+        found = self.explainer.describe(batch, chances, marks)
         found = found.with_columns(pl.col("row") + start, pl.col("column").cast(pl.UInt32))
         labelled = found.with_row_index().filter(pl.col("probability") == 1)
         if labelled.height:
             found = self._with_labels(found, labelled)
         return found.with_columns(column=pl.Series(self.layout.headers).gather(found["column"]))
 
-    def suspects(self, batch: Batch, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """The marked cells with their reasons and hints, in the form that the mender takes."""
-        lessons, cases = None, None
-        if isinstance(self.judge, PretrainedJudge):
-            lessons, cases = self.judge.lessons, partial(_cases, self.judge, batch)
-        parts = []
-        for at in np.flatnonzero(marks.any(axis=0)).tolist():
-            rows = np.flatnonzero(marks[:, at])
-            suspects = Suspects(batch, at, rows, self.layout.headers, self.scope, lessons, cases)
-            kinds, reasons = explain(suspects)
-            part = {
-                "row": rows,
-                "column": np.full(len(rows), str(at), object),
-                "value": np.array(suspects.texts(at), object),
-                "probability": chances[rows, at].astype(np.float64).round(4),
-                "kind": kinds,
-                "reason": reasons,
-            }
-            parts.append(part | hints(suspects))
-        columns: dict[str, list] = {
-            name: np.concatenate([part[name] for part in parts]).tolist() if parts else []
-            for name in _SUSPECT_SCHEMA
-        }
-        return pl.DataFrame(columns, _SUSPECT_SCHEMA)
-
     def _chances(self, batch: Batch, start: int) -> Floats:
         chances = self.judge.predict(batch).astype(np.float32)
         if self.has_corrections:
-            chances = np.maximum(chances, self.mender.taught_faults(batch.cells))
+            chances = np.maximum(chances, self.repairer.taught_faults(batch.cells))
         chances = np.minimum(chances.round(4), 0.9999)
         rows = range(start, start + batch.cells.height)
         chances[[row - start for row in self.odd_rows if row in rows]] = _NEVER
@@ -147,26 +106,12 @@ class Inspector:
         chances[:, ignored] = _NEVER
         return chances
 
-    def _with_taught_reasons(self, suspects: pl.DataFrame, batch: Batch) -> pl.DataFrame:
-        faults = self.mender.taught_faults(batch.cells[suspects["row"]])
-        columns = suspects["column"].cast(pl.Int64).to_numpy()
-        taught = pl.when(pl.Series(faults[np.arange(len(columns)), columns] > 0))
-        reason = "you corrected a value of this column that was written in the same way"
-        return suspects.with_columns(
-            kind=taught.then(pl.lit("format")).otherwise("kind"),
-            reason=taught.then(pl.lit(reason)).otherwise("reason"),
-        )
-
     def _with_labels(self, found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
-        reasons, suggestions, confidences = (
-            found[name].clone() for name in ("reason", "suggestion", "confidence")
+        reasons, suggestions, safe = (
+            found[name].clone() for name in ("reason", "suggestion", "safe")
         )
         reasons.scatter(labelled["index"], "you labelled this cell wrong")
         for index, row, column in labelled.select("index", "row", "column").rows():
             if (row, column) in self.corrections:
-                suggestions[index], confidences[index] = self.corrections[row, column], 1.0
-        return found.with_columns(reasons, suggestions, confidences)
-
-
-def _cases(judge: PretrainedJudge, batch: Batch, at: int, rows: Ints) -> Cases:
-    return build_cases(assess(batch), judge.classifier.climate, at, rows)
+                suggestions[index], safe[index] = self.corrections[row, column], True
+        return found.with_columns(reasons, suggestions, safe)

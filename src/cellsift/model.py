@@ -24,7 +24,7 @@ from cellsift.support.threads import in_threads
 from cellsift.tables.table import Table
 
 if TYPE_CHECKING:
-    from cellsift.repair.suggestions import Mender
+    from cellsift.repair.suggestions import Repairer
 
 
 class Model:
@@ -74,7 +74,7 @@ class Model:
         return evidence.new_peers(list(tallies))
 
 
-class Taught:
+class LabelledModel:
     """A model with one fixed set of labels."""
 
     def __init__(self, model: Model, labels: Mapping[int, RowLabel]) -> None:
@@ -106,8 +106,8 @@ class Taught:
         return self.model.pipeline.learn(self.verdicts)
 
     @cached_property
-    def mender(self) -> "Mender":
-        from cellsift.repair.suggestions import Mender
+    def repairer(self) -> "Repairer":
+        from cellsift.repair.suggestions import Repairer
 
         pipeline = self.model.pipeline
         verdicts = [
@@ -119,7 +119,7 @@ class Taught:
         schema = {"example": pl.Int64, "column": pl.String, "wrong": pl.Boolean}
         frame = pl.DataFrame(verdicts, pl.Schema({**schema, "correction": pl.String}), orient="row")
         examples = pipeline.table[np.array([*self.labels], np.intp)]
-        return Mender(pipeline.reference.cells, examples, frame)
+        return Repairer(pipeline.profile, examples, frame)
 
     def own_inspector(self, choices: Choices) -> Inspector:
         model, rows = self.model, len(self.model.reference_rows)
@@ -142,4 +142,4 @@ class Taught:
 
     def _inspector(self, *details: Any) -> Inspector:
         corrected = bool(self.corrections)
-        return Inspector(self.judge, lambda: self.mender, *details, has_corrections=corrected)
+        return Inspector(self.judge, lambda: self.repairer, *details, has_corrections=corrected)

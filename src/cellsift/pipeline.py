@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 import polars as pl
 
+from cellsift.batch import Batch
+from cellsift.checks.rule import Rule, Violations
+from cellsift.checks.running import find_rules, table_violations
 from cellsift.classification.cases import TRAIT
 from cellsift.classification.classifier import UNKNOWN, Classifier, Examples, Judge
 from cellsift.classification.pretrained import PretrainedClassifier, suspect_rows
 from cellsift.grouping.correlation import related_columns
 from cellsift.method import CORRELATIONS, Method
-from cellsift.representation.batch import Batch
+from cellsift.profile.table import TableProfile
 from cellsift.representation.evidence import Evidence, Peers
 from cellsift.sampling.expected_gain import ExpectedGainSampler, pattern_clusters
 from cellsift.sampling.pool import Pool, Sampler
@@ -60,34 +63,49 @@ class Pipeline:
         seed: int,
         table_rows: int | None = None,
         unique_shares: Mapping[int, float] | None = None,
+        switched_off: Callable[[Rule], bool] = lambda rule: False,
     ) -> None:
         self.table, self.method, self.seed = table, method, seed
         reference = table if len(reference_rows) == table.height else table[reference_rows]
         report("Learning the columns")
         self._groups = _group(reference, method, seed)
+        self.profile = TableProfile(reference, headers, table_rows, seed)
+        self.rules = [rule for rule in find_rules(self.profile) if not switched_off(rule)]
         self.evidence = Evidence(
-            reference,
-            headers,
+            self.profile,
             {int(name): tuple(map(int, others)) for name, others in self._groups.items()},
             use_dependencies="dependencies" in method.grouping,
-            table_rows=table_rows,
             unique_shares=unique_shares,
-            seed=seed,
         )
         self._joint = self._build_joint(reference) if method.joint else None
         report("Comparing rows that share a key")
         self.peers = self.evidence.own_peers(table)
-        self.reference = self.batch(reference, self.peers)
+        self._table_violations = table_violations(self.rules, table)
+        self.reference = self._own_batch(reference, reference_rows)
         self._reference_rows = reference_rows
         self._others: tuple[list[int], Batch | None] = [], None
 
-    def batch(self, cells: pl.DataFrame, peers: Peers) -> Batch:
-        return Batch(cells, self.evidence, peers, self._joint.cell_vectors if self._joint else None)
+    def batch(
+        self, cells: pl.DataFrame, peers: Peers, violations: Sequence[Violations] = ()
+    ) -> Batch:
+        embed = self._joint.cell_vectors if self._joint else None
+        return Batch(cells, self.evidence, peers, self.rules, violations, embed)
+
+    def _own_batch(self, cells: pl.DataFrame, rows: Ints) -> Batch:
+        """`cells` are these rows of the table."""
+        return self.batch(cells, self.peers, [each.among(rows) for each in self._table_violations])
 
     def over_batches(
-        self, cells: pl.DataFrame, peers: Peers, work: Callable[[Batch, int], Outcome]
+        self,
+        cells: pl.DataFrame,
+        peers: Peers,
+        work: Callable[[Batch, int], Outcome],
+        is_whole: bool = True,
     ) -> Iterator[Outcome]:
-        """Apply `work` to each batch of `cells`, with the position of the batch's first row."""
+        """Apply `work` to each batch of `cells`, with the position of the batch's first row.
+
+        Unless `cells` is a whole table, the rules that need one are not run.
+        """
         if cells is self.reference.cells and peers is self.peers:
             yield work(self.reference, 0)
             return
@@ -97,8 +115,14 @@ class Pipeline:
 
             size = min(size, BATCH_ROWS)
 
+        violations = self._table_violations
+        if cells is not self.table:
+            violations = table_violations(self.rules, cells) if is_whole else []
+
         def run(start: int) -> Outcome:
-            return work(self.batch(cells.slice(start, size), peers), start)
+            some = cells.slice(start, size)
+            rows = start + np.arange(some.height)
+            return work(self.batch(some, peers, [each.among(rows) for each in violations]), start)
 
         starts = range(0, cells.height, size)
         # The embedding models bring threads of their own.
@@ -120,7 +144,10 @@ class Pipeline:
         inside = np.isin(rows, self._pool_rows)
         pooled, outside = np.searchsorted(self._pool_rows, rows[inside]), rows[~inside].tolist()
         if outside != self._others[0]:
-            self._others = outside, self.batch(self.table[outside], self.peers) if outside else None
+            self._others = (
+                outside,
+                self._own_batch(self.table[outside], rows[~inside]) if outside else None,
+            )
         weights: Floats = np.ones(len(rows))
         if self.method.propensity and len(pooled):
             clusters = self.pool.clusters
@@ -151,7 +178,7 @@ class Pipeline:
         place = int(np.searchsorted(self._pool_rows, row))
         if place < len(self._pool) and self._pool_rows[place] == row:
             return self.reference, int(self._pool[place])
-        return self.batch(self.table.slice(row, 1), self.peers), 0
+        return self._own_batch(self.table.slice(row, 1), np.array([row])), 0
 
     @cached_property
     def pool(self) -> Pool:

@@ -11,16 +11,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cellsift
-from cellsift.classification.network import Network
 from cellsift.grouping.dependencies import Dependency
-from cellsift.representation.conventions import to_number
-from cellsift.representation.dates import learn_date_style
-from cellsift.representation.lexicon import Spellings, load_lexicon
-from cellsift.representation.number_style import NumberStyle
+from cellsift.networks import Network
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.tally import count
-from cellsift.representation.texts import Texts
 from cellsift.support.hashing import Index, encode, hash_texts
+from cellsift.values.dates import learn_date_style
+from cellsift.values.lexicon import Spellings, load_lexicon
+from cellsift.values.number_style import NumberStyle
+from cellsift.values.numbers import to_number
+from cellsift.values.texts import Texts
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 keys = st.lists(st.integers(0, 2**64 - 1) | st.integers(0, 9), max_size=200)

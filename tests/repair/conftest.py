@@ -1,7 +1,8 @@
 import polars as pl
 import pytest
 
-from cellsift.repair.suggestions import Mender
+from cellsift.profile.table import TableProfile
+from cellsift.repair.suggestions import Repairer
 
 HINTS = {
     "peer_value": pl.String,
@@ -22,8 +23,8 @@ class Bench:
         said = [(row, True, new) for row, new in (corrections or {}).items()]
         said += [(row, False, None) for row in right]
         verdicts = [(at, column, wrong, new) for at, (_, wrong, new) in enumerate(said)]
-        self.mender = Mender(
-            self.cells,
+        self.repairer = Repairer(
+            TableProfile(self.cells),
             self.cells.select(
                 pl.all().gather(pl.Series([row for row, *_ in said], dtype=pl.Int64))
             ),
@@ -39,7 +40,7 @@ class Bench:
         )
 
     def suggest(self, row, **hints):
-        return self.mender.suggest(self.suspects([row], **hints), self.cells).row(0)
+        return self.repairer.suggest(self.suspects([row], **hints), self.cells).row(0)[:2]
 
 
 @pytest.fixture

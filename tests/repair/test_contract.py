@@ -35,12 +35,12 @@ def test_any_text_gets_a_sound_answer_in_any_batch(bench, values, corrections, r
     cells = values + values[:2] * repeats
     table, fresh = (bench(cells, dict(enumerate(corrections)), other=cells[::-1]) for _ in "ab")
     suspects = table.suspects(range(len(values)), probability=0.9)
-    together = table.mender.suggest(suspects, table.cells)
+    together = table.repairer.suggest(suspects, table.cells)
     later, first = (
-        fresh.mender.suggest(part, fresh.cells) for part in (suspects[1:], suspects[:1])
+        fresh.repairer.suggest(part, fresh.cells) for part in (suspects[1:], suspects[:1])
     )
     assert together.equals(pl.concat([first, later]))
-    for value, (suggestion, confidence) in zip(values, together.rows(), strict=True):
+    for value, (suggestion, confidence, _) in zip(values, together.rows(), strict=True):
         assert suggestion != value
         assert 0 <= confidence <= 1
         assert suggestion is not None or confidence == 0
@@ -52,8 +52,8 @@ def test_a_long_number_between_dashes_is_no_date(bench):
 
 def test_no_suspects_give_an_empty_frame(bench):
     table = bench(["a", "b"])
-    result = table.mender.suggest(table.suspects([0]).clear(), table.cells)
-    assert result.schema == {"suggestion": pl.String, "confidence": pl.Float64}
+    result = table.repairer.suggest(table.suspects([0]).clear(), table.cells)
+    assert result.schema == {"suggestion": pl.String, "confidence": pl.Float64, "safe": pl.Boolean}
     assert result.is_empty()
 
 
@@ -66,10 +66,10 @@ def test_confidence_follows_the_probability_that_the_cell_is_wrong(bench):
 
 def test_a_value_that_the_reference_lacks_is_mended(bench):
     reference, batch = bench(["Denver", "Austin"] * 50), bench(["Austni"])
-    assert reference.mender.suggest(batch.suspects([0]), batch.cells)[0, "suggestion"] == "Austin"
+    assert reference.repairer.suggest(batch.suspects([0]), batch.cells)[0, "suggestion"] == "Austin"
 
 
-def test_threads_can_share_a_mender(bench):
+def test_threads_can_share_a_repairer(bench):
     values = ["Denvr", "Austni", "12 kg", "14 kg", *["Denver", "Austin"] * 50]
     shared, own = bench(values, {2: "12"}), bench(values, {2: "12"})
     with ThreadPoolExecutor(4) as pool:

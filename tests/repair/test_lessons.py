@@ -131,4 +131,4 @@ def test_a_value_corrected_in_one_row_still_mends_its_typos(bench):
 )
 def test_only_a_plain_change_of_form_marks_other_cells_as_wrong(bench, values, new, right, faulty):
     table = bench(values, {0: new}, right)
-    assert (table.mender.taught_faults(table.cells)[:, 0] > 0.9).nonzero()[0].tolist() == faulty
+    assert (table.repairer.taught_faults(table.cells)[:, 0] > 0.9).nonzero()[0].tolist() == faulty

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cellsift.classification.cases import CLIMATE_FEATURES
-from cellsift.classification.lessons import LABEL_AWARE_FEATURES
-from cellsift.classification.network import WEIGHTS
+from cellsift.classification.cases import BASE_RATE_FEATURES
+from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES
 from cellsift.classification.prior import PRIOR_FEATURES, SUMMARY_WIDTH
+from cellsift.networks import WEIGHTS
 from cellsift.representation.evidence import COLUMN_FEATURES
 from cellsift.support.atomic import atomic_path
 from training.detector.fitting import Design, fit_network
@@ -25,7 +25,7 @@ from training.holdout import split
 Draw = Callable[[Sequence[Path], int], Samples]
 
 PRIOR = Design(PRIOR_FEATURES, COLUMN_FEATURES, (96, 48, SUMMARY_WIDTH), 7, 0.2, 0.1, 0.6)
-LABEL_AWARE = Design(LABEL_AWARE_FEATURES, CLIMATE_FEATURES, (128, 48), 6, 0.4, 0.15, 0.5)
+LABEL_AWARE = Design(LABEL_AWARE_FEATURES, BASE_RATE_FEATURES, (128, 48), 6, 0.4, 0.15, 0.5)
 NETWORKS: dict[str, tuple[Draw, int, Design]] = {
     "prior": (prior_samples, 1400, PRIOR),
     "label_aware": (label_aware_samples, 1000, LABEL_AWARE),

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from cellsift.classification.network import Network
+from cellsift.networks import Network
 from training.detector.samples import Samples
 
 _BATCH = 1024

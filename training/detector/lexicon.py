@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from faker.providers.person.en_US import Provider as Names
 
-from cellsift.representation import lexicon
-from cellsift.representation.texts import Texts
 from cellsift.support.atomic import atomic_path
 from cellsift.support.hashing import encode
+from cellsift.values import lexicon
+from cellsift.values.texts import Texts
 
 
 def build_lexicon(dictionary: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cellsift.classification.classifier import UNKNOWN
-from cellsift.classification.lessons import LABEL_AWARE_FEATURES
+from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES
 from cellsift.classification.pretrained import PretrainedClassifier, PretrainedJudge
 from cellsift.classification.prior import alarmed
 from cellsift.representation.evidence import CONTEXT_FEATURES
@@ -99,11 +99,11 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         judge = pipeline.learn({int(classifier.pool[row]): answers[:, row] for row in rows})
         assert isinstance(judge, PretrainedJudge)
         interest = (truth / (truth.mean() + 0.01) * 0.5 + 0.3).ravel() + 10 * cases.priors**0.7
-        interest += np.isin(cases.columns, [*judge.lessons.fits])
+        interest += np.isin(cases.columns, [*judge.label_evidence.fits])
         interest[classifier.pool_cells(np.array(rows, np.intp))] = 0
         cells, weights = _pick(interest, _LABEL_AWARE_CELLS, rng)
         features = np.zeros((len(cells), len(LABEL_AWARE_FEATURES)), np.float16)
-        measured = judge.lessons.features(cases.take(cells), pipeline.peers)
+        measured = judge.label_evidence.features(cases.take(cells), pipeline.peers)
         features[:, : len(measured)] = measured.T
         if not budget:
             is_tidy = features[:, LABEL_AWARE_FEATURES.index("table_sure")] < np.log(_TIDY)

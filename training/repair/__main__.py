@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from cellsift.classification.network import WEIGHTS, Network
+from cellsift.networks import WEIGHTS, Network
 from cellsift.repair.ranking import CAUTION, RANKER, choose, confidences
 from cellsift.repair.suggestions import CONFIDENT
 from cellsift.support.atomic import atomic_path

@@ -38,8 +38,8 @@ def examples_from(trials: Iterable[Trial]) -> Examples:
 
 def _examples(trial: Trial) -> Examples | None:
     suspects, truths = trial.suspects, np.array(trial.truths, object)
-    cases = list(map(Case._make, trial.mender.cases(suspects, trial.cells)))
-    candidates, features = trial.mender.evidence(cases)
+    cases = list(map(Case._make, trial.repairer.cases(suspects, trial.cells)))
+    candidates, features = trial.repairer.evidence(cases)
     if not features:
         return None
     kept, cell = np.unique(candidates.case, return_inverse=True)

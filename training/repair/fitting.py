@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from cellsift.classification.network import Network
+from cellsift.networks import Network
 from cellsift.repair.ranking import choose
 from cellsift.support.arrays import logit
 from training.repair.examples import Examples

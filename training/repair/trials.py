@@ -1,4 +1,4 @@
-"""Suspect cells as the real detector hands them to its mender, and their right values."""
+"""Suspect cells as the real detector hands them to its repairer, and their right values."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import polars as pl
 from cellsift import Detector
 from cellsift.injection import KINDS, Injector, editors
 from cellsift.repair.dates import DateLayout, learn_date_layout
-from cellsift.repair.suggestions import Mender
+from cellsift.repair.suggestions import Repairer
 from cellsift.repair.tidying import ungarbled
 from training.business import business_table, reported_table
 
@@ -27,7 +27,7 @@ EMPHASES = ((), ("typo",), ("typo",), ("format", "encoding", "unit", "arithmetic
 
 @dataclass(frozen=True)
 class Trial:
-    mender: Mender
+    repairer: Repairer
     suspects: pl.DataFrame
     cells: pl.DataFrame
     truths: list[str]
@@ -111,14 +111,14 @@ def _drop_zeros(texts: list[str], rights: list[str], rng: Random) -> None:
 
 
 def _trial(detector: Detector, clean: pl.DataFrame, rng: Random) -> Trial:
-    inspector = detector.taught.own_inspector(detector.choices)
+    inspector = detector.labelled_model.own_inspector(detector.choices)
     batch, truth = detector.model.pipeline.reference, detector.model.layout.arrange(clean)
     chances = inspector.probabilities(batch)
     marks = (chances > LEAST_PROBABILITY) & (chances < 1)
     # No column's fault may crowd out the others.
     draws = np.random.default_rng(rng.getrandbits(32)).random(marks.shape)
     marks &= draws * marks.sum(axis=0) < CELLS_PER_COLUMN
-    suspects = inspector.suspects(batch, chances, marks)
+    suspects = inspector.explainer.suspects(batch, chances, marks)
     right = truth.to_dict(as_series=False)
     truths = [right[name][row] for row, name in suspects.select("row", "column").rows()]
-    return Trial(inspector.mender, suspects, batch.cells, truths)
+    return Trial(inspector.repairer, suspects, batch.cells, truths)

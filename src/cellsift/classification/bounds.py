@@ -9,7 +9,7 @@
 import numpy as np
 
 from cellsift.classification.cases import CASE_FEATURES, TRAIT, Cases
-from cellsift.classification.lessons import LABEL_AWARE_FEATURES, Lessons
+from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES, LabelEvidence
 from cellsift.classification.prior import Assessment
 from cellsift.representation.column import Column
 from cellsift.representation.evidence import Evidence
@@ -53,9 +53,11 @@ class Bounds:
             ]
         )
 
-    def apply(self, logits: Floats, cases: Cases, features: Floats, lessons: Lessons) -> Floats:
+    def apply(
+        self, logits: Floats, cases: Cases, features: Floats, label_evidence: LabelEvidence
+    ) -> Floats:
         """`features` are those that the label-aware model made the `logits` of."""
-        labelled, wrong, width = lessons.labelled, lessons.wrong, len(self._overreach)
+        labelled, wrong, width = label_evidence.labelled, label_evidence.wrong, len(self._overreach)
         faults = np.bincount(labelled.columns[wrong], minlength=width)[cases.columns]
         logits = logits - self._overreach[cases.columns] * (faults == 0)
 

@@ -45,13 +45,13 @@ _CONTEXT = (
     *("wrong_result", "wrong_operand", "repeated", "not_quoted", "misquotes"),
     *("too_early", "too_late", "order_gap", "conflict_strength", "key_doubt", "breaks"),
 )
-_CLIMATES = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
+_MARK_RATES = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
 _LEVELS = ("column_expected", "column_likely", "column_sure")
-CLIMATE_FEATURES = (
+BASE_RATE_FEATURES = (
     *_LEVELS,
     *(level.replace("column", "table") for level in _LEVELS),
     *("log_rows", "log_columns"),
-    *(f"{scope}_{name}" for scope in ("column", "table") for name in _CLIMATES),
+    *(f"{scope}_{name}" for scope in ("column", "table") for name in _MARK_RATES),
 )
 CASE_FEATURES = (
     *(f"summary{at}" for at in range(SUMMARY_WIDTH)),
@@ -59,7 +59,7 @@ CASE_FEATURES = (
     *_READINGS,
     *_CONTEXT,
     *("row_expected", "row_excess", "row_worst", "partner_worst"),
-    *CLIMATE_FEATURES,
+    *BASE_RATE_FEATURES,
 )
 _BANDS = np.array([-4, -2, 0, 2], np.float32)
 _ODDITIES = {
@@ -102,7 +102,7 @@ class Cases:
         return Cases(*(np.concatenate([getattr(p, name) for p in parts], -1) for name in names))
 
 
-class Climate:
+class BaseRates:
     """How much the prior suspects in the reference rows. A lone oddity in a tidy table is
     less likely an error than the same oddity in a table full of typos."""
 
@@ -114,14 +114,14 @@ class Climate:
         by_column = np.log(np.maximum(counts, 1) / height)
         by_table = np.log(np.maximum(counts.sum(axis=0), 1) / priors.size)
         shared = np.append(by_table, [np.log(min(height, 5000)), np.log(min(width, 40))])
-        places = [VALUE_FEATURES.index(name) for name in _CLIMATES]
+        places = [VALUE_FEATURES.index(name) for name in _MARK_RATES]
         means = reference.batch.evidence.column_features[:, places]
         everywhere = np.tile(shared, (width, 1)), means, np.tile(means.mean(axis=0), (width, 1))
         self.features = np.hstack([by_column, *everywhere]).astype(np.float32)
         self.row_total = float(reference.row_totals.mean())
 
 
-def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -> Cases:
+def build_cases(assessment: Assessment, base_rates: BaseRates, at: int, rows: Ints) -> Cases:
     """The cells of column `at` in these rows of an assessed batch."""
     batch = assessment.batch
     column = batch.columns[at]
@@ -134,14 +134,14 @@ def build_cases(assessment: Assessment, climate: Climate, at: int, rows: Ints) -
         named[name][:] = cells[name]
     others = np.maximum(assessment.row_totals[rows] - priors, 0)
     named["row_expected"][:] = np.log1p(others)
-    named["row_excess"][:] = np.log((others + 0.1) / (climate.row_total + 0.1))
+    named["row_excess"][:] = np.log((others + 0.1) / (base_rates.row_total + 0.1))
     worst, second = assessment.row_worst[:, rows]
     named["row_worst"][:] = np.where(priors == worst, second, worst)
     if partners := batch.evidence.partners[at]:
         named["partner_worst"][:] = np.max(
             [assessment.probabilities[other, rows] for other in partners], axis=0
         )
-    features[-climate.features.shape[1] :] = climate.features[at, :, None]
+    features[-base_rates.features.shape[1] :] = base_rates.features[at, :, None]
 
     traits = np.zeros((len(TRAITS), len(rows)), np.uint64)
     trait = dict(zip(TRAITS, traits, strict=True))

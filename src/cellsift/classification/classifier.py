@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from cellsift.representation.batch import Batch
+from cellsift.batch import Batch
 from cellsift.support.arrays import Floats, Ints
 
 WRONG, RIGHT, UNKNOWN = 1, 0, -1

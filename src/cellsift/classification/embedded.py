@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cellsift.batch import Batch
 from cellsift.classification.classifier import Examples
 from cellsift.classification.weighted import WeightedClassifier
-from cellsift.representation.batch import Batch
 from cellsift.support.arrays import Floats, Ints
 
 

@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from cellsift.batch import Batch
 from cellsift.classification.bounds import Bounds, may_break_a_rule
-from cellsift.classification.cases import Cases, Climate, build_cases
+from cellsift.classification.cases import BaseRates, Cases, build_cases
 from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
-from cellsift.classification.doubt import Strata
-from cellsift.classification.lessons import LABEL_AWARE_FEATURES, Lessons
-from cellsift.classification.network import load_network
+from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES, LabelEvidence
 from cellsift.classification.prior import assess
-from cellsift.representation.batch import Batch
+from cellsift.classification.strata import Strata
+from cellsift.networks import load_network
 from cellsift.representation.evidence import Peers
 from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
 
@@ -32,14 +32,14 @@ def suspect_rows(reference: Batch) -> Floats:
 class PretrainedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self.reference, self.pool, self._seed = reference, pool, seed
-        self.climate = Climate(assess(reference))
+        self.base_rates = BaseRates(assess(reference))
         self.bounds = Bounds(assess(reference))
         self._samples: dict[int, Hashes] = {}
 
     def cases(self, batch: Batch, rows: Ints) -> Cases:
         """Every cell of these rows, column by column."""
         assessment, columns = assess(batch), range(batch.cells.width)
-        return Cases.join([build_cases(assessment, self.climate, at, rows) for at in columns])
+        return Cases.join([build_cases(assessment, self.base_rates, at, rows) for at in columns])
 
     @cached_property
     def pool_cases(self) -> Cases:
@@ -57,7 +57,7 @@ class PretrainedClassifier:
         """The traits of some of a column's cells, drawn at random."""
         if at not in self._samples:
             rows = np.random.default_rng(self._seed).permutation(self.reference.cells.height)
-            cases = build_cases(assess(self.reference), self.climate, at, rows[:_SAMPLED_CELLS])
+            cases = build_cases(assess(self.reference), self.base_rates, at, rows[:_SAMPLED_CELLS])
             self._samples[at] = cases.traits
         return self._samples[at]
 
@@ -68,9 +68,11 @@ class PretrainedClassifier:
     def learn(self, examples: Examples) -> "PretrainedJudge":
         pooled, peers = len(examples.pooled), self.reference.peers
         if not len(examples.verdicts):
-            none = build_cases(assess(self.reference), self.climate, 0, examples.pooled)
-            lessons = Lessons(none, np.empty(0, np.bool_), none.priors, self._sample, peers)
-            return PretrainedJudge(self, lessons, examples.pooled)
+            none = build_cases(assess(self.reference), self.base_rates, 0, examples.pooled)
+            label_evidence = LabelEvidence(
+                none, np.empty(0, np.bool_), none.priors, self._sample, peers
+            )
+            return PretrainedJudge(self, label_evidence, examples.pooled)
         pool_cells = self.pool_cells(examples.pooled).ravel()
         parts = [self.pool_cases.take(pool_cells)]
         if examples.others:
@@ -85,26 +87,32 @@ class PretrainedClassifier:
         weights = by_case(np.broadcast_to(tempered[:, None], examples.verdicts.shape))
         known = np.flatnonzero(verdicts != UNKNOWN)
         labelled, wrong = Cases.join(parts).take(known), verdicts[known] == WRONG
-        lessons = Lessons(labelled, wrong, weights[known], self._sample, peers)
-        return PretrainedJudge(self, lessons, pool_cells[known[known < len(pool_cells)]])
+        label_evidence = LabelEvidence(labelled, wrong, weights[known], self._sample, peers)
+        return PretrainedJudge(self, label_evidence, pool_cells[known[known < len(pool_cells)]])
 
 
 class PretrainedJudge:
-    def __init__(self, classifier: PretrainedClassifier, lessons: Lessons, settled: Ints) -> None:
-        self.classifier, self.lessons, self._settled = classifier, lessons, settled
+    def __init__(
+        self, classifier: PretrainedClassifier, label_evidence: LabelEvidence, settled: Ints
+    ) -> None:
+        self.classifier, self.label_evidence, self._settled = classifier, label_evidence, settled
 
     def predict(self, batch: Batch) -> Floats:
-        assessment, climate = assess(batch), self.classifier.climate
+        assessment, base_rates = assess(batch), self.classifier.base_rates
         probabilities = assessment.probabilities.copy()
         doubtful = assessment.logits > assessment.plainly_right
-        doubtful |= assessment.row_totals > climate.row_total + _ODD_ROW
-        doubtful[[*self.lessons.fits, *self.lessons.votes(batch.peers)]] = True
+        doubtful |= assessment.row_totals > base_rates.row_total + _ODD_ROW
+        doubtful[[*self.label_evidence.fits, *self.label_evidence.votes(batch.peers)]] = True
         for at, marks in enumerate(doubtful):
             rows = np.flatnonzero(marks | may_break_a_rule(batch.columns[at]))
             for start in range(0, len(rows), _CASES_AT_ONCE):
                 some = rows[start : start + _CASES_AT_ONCE]
-                cases = build_cases(assessment, climate, at, some)
+                cases = build_cases(assessment, base_rates, at, some)
                 probabilities[at, some] = self._score(cases, batch.peers)
+            for each in batch.violations[at]:
+                probabilities[at, each.rows] = np.maximum(
+                    probabilities[at, each.rows], each.strengths
+                )
         return probabilities.T
 
     def gains(self) -> Floats:
@@ -114,11 +122,11 @@ class PretrainedJudge:
 
     def _score(self, cases: Cases, peers: Peers) -> Floats:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
-        features = self.lessons.features(cases, peers)
+        features = self.label_evidence.features(cases, peers)
         logits = network.run(features)[:, -1]
-        if not len(self.lessons.labelled):
+        if not len(self.label_evidence.labelled):
             # With no labels its one edge over the prior is knowing a tidy table. In a dirty one
             # the two are equals, and their mean is steadier than either.
             weight = 0.5 * np.clip(features[_SURE] - np.log(_DIRTY), 0, 1, dtype=np.float32)
             logits += weight * (features[_PRIOR] - logits)
-        return sigmoid(self.classifier.bounds.apply(logits, cases, features, self.lessons))
+        return sigmoid(self.classifier.bounds.apply(logits, cases, features, self.label_evidence))

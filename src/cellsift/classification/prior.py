@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from cellsift.classification.network import load_network
-from cellsift.representation.batch import Batch
+from cellsift.batch import Batch
+from cellsift.networks import load_network
 from cellsift.representation.column import Column
 from cellsift.representation.evidence import COLUMN_FEATURES, CONTEXT_FEATURES
 from cellsift.representation.signals import VALUE_FEATURES

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from random import Random
 
 from cellsift.injection.scene import Editor
-from cellsift.representation.conventions import PLACEHOLDERS
+from cellsift.values.nulls import PLACEHOLDERS
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,15})?")
 _DIGITS = re.compile(r"\d{1,15}")

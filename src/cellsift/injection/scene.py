@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import polars as pl
 
+from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.representation.evidence import Evidence
 
@@ -29,11 +30,13 @@ class Scene:
     def rules(self) -> Evidence:
         """The dependencies, formulas, orders and keys that the clean table obeys."""
         studied = self._frame.head(_STUDIED_ROWS)
-        return Evidence(studied.rename(lambda name: name.encode().hex()), studied.columns, {})
+        return Evidence(
+            TableProfile(studied.rename(lambda name: name.encode().hex()), studied.columns), {}
+        )
 
     @cached_property
     def columns(self) -> list[Column]:
-        columns = [Column(series) for series in self.rules.reference]
+        columns = [Column(each.cells, each) for each in self.rules.profile.columns]
         for column, profile in zip(columns, self.rules.profiles, strict=True):
             profile.measure(column, is_new=False)
         return columns

@@ -7,7 +7,7 @@ from decimal import Decimal
 import polars as pl
 
 from cellsift.repair.numbers import Number, read_number
-from cellsift.representation.number_style import NumberStyle
+from cellsift.values.number_style import NumberStyle
 
 
 class Amounts:

@@ -15,8 +15,8 @@ from cellsift.repair.sources import Proposals, Source
 from cellsift.repair.spelling import EDIT_FEATURES
 from cellsift.repair.tidying import ungarbled
 from cellsift.repair.words import word_mends
-from cellsift.representation.conventions import is_placeholder
 from cellsift.support.arrays import Floats, Ints
+from cellsift.values.nulls import is_placeholder
 
 ColumnValue = tuple[str, str]
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from cellsift.repair.shapes import PARTS
-from cellsift.representation.dates import learn_date_style
-from cellsift.representation.texts import Texts
+from cellsift.values.dates import learn_date_style
+from cellsift.values.texts import Texts
 
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July"),

@@ -15,8 +15,9 @@ from cellsift.repair.shapes import looks, shapes
 from cellsift.repair.sources import REWRITINGS, Source
 from cellsift.repair.spelling import EDIT_FEATURES
 from cellsift.repair.words import listed_words
-from cellsift.representation.conventions import is_garbled, is_placeholder
 from cellsift.support.arrays import Floats, Ints
+from cellsift.values.garbling import is_garbled
+from cellsift.values.nulls import is_placeholder
 
 Features = dict[str, np.ndarray]
 

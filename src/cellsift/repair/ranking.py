@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellsift.classification.network import Network, load_network
+from cellsift.networks import Network, load_network
 from cellsift.repair.evidence import Features
 from cellsift.support.arrays import Floats, Ints, logit
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from cellsift.repair.profile import Profile
 from cellsift.repair.shapes import look, shape
 from cellsift.repair.sources import Source
-from cellsift.representation.conventions import PLACEHOLDERS
+from cellsift.values.nulls import PLACEHOLDERS
 
 
 class Risk(Enum):

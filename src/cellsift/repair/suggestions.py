@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from cellsift.profile.table import TableProfile
 from cellsift.repair.candidates import Candidates, ColumnValue, gather
 from cellsift.repair.cases import Case, CaseFields, cases_of
 from cellsift.repair.changes import SLIPS, count_changes
@@ -32,7 +33,7 @@ _SETTLED_ODDS = 25
 _LEAST_ROOM = 0.03
 """The room that the ranker always leaves for a lesson that it knows nothing of."""
 
-_SCHEMA = pl.Schema({"suggestion": pl.String, "confidence": pl.Float64})
+_SCHEMA = pl.Schema({"suggestion": pl.String, "confidence": pl.Float64, "safe": pl.Boolean})
 
 
 class Answer(NamedTuple):
@@ -43,19 +44,19 @@ class Answer(NamedTuple):
     """What it adds to the detector's log-odds that the cell is wrong."""
 
 
-class Mender:
+class Repairer:
     """Suggests repairs from a table's own values and the user's corrections.
 
     `reference` holds the rows learned from and `examples` the labelled rows, both as text.
     `verdicts` has a row for each labelled cell: example, column, wrong and correction.
-    Nothing is computed until a column has a suspect. Threads may share a Mender: at worst, two
+    Nothing is computed until a column has a suspect. Threads may share a Repairer: at worst, two
     compute the same thing.
     """
 
     def __init__(
-        self, reference: pl.DataFrame, examples: pl.DataFrame, verdicts: pl.DataFrame
+        self, profile: TableProfile, examples: pl.DataFrame, verdicts: pl.DataFrame
     ) -> None:
-        self._reference = reference
+        self._reference = profile.cells
         self._examples = examples
         self._verdicts = verdicts
         self._columns: dict[str, Column] = {}
@@ -74,7 +75,10 @@ class Mender:
         texts, chances, shifts = zip(*answers, strict=True)
         found = confidences(np.array(chances), np.array(shifts), suspects["probability"].to_numpy())
         # Rounding hides the last bits, which may differ with the size of the batch.
-        return pl.DataFrame({"suggestion": texts, "confidence": found.round(4)}, _SCHEMA)
+        found = found.round(4)
+        return pl.DataFrame(
+            {"suggestion": texts, "confidence": found, "safe": found >= CONFIDENT}, _SCHEMA
+        )
 
     def cases(self, suspects: pl.DataFrame, cells: pl.DataFrame) -> list[CaseFields]:
         """Work is least where each column's suspects stand together."""

@@ -6,9 +6,9 @@ from string import ascii_lowercase
 import numpy as np
 import polars as pl
 
-from cellsift.representation.lexicon import LONGEST, SHORTENED, Spellings, load_lexicon
-from cellsift.representation.texts import Texts, powers
 from cellsift.support.arrays import Ints
+from cellsift.values.lexicon import LONGEST, SHORTENED, Spellings, load_lexicon
+from cellsift.values.texts import Texts, powers
 
 _SHORTEST = 4
 _MOST_WAYS = 3

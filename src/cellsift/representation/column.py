@@ -6,18 +6,19 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.distinct import Distinct
 from cellsift.representation.signals.signal import Readings
-from cellsift.representation.texts import Texts
 from cellsift.support.arrays import Floats, Ints, Mask
-from cellsift.support.hashing import encode, hash_texts
 
 
 class Column:
-    def __init__(self, cells: pl.Series) -> None:
-        self.cells = cells
-        self.hashes = hash_texts(cells)
-        self.firsts, self.codes = encode(self.hashes)
-        self.texts = Texts(cells.gather(self.firsts))
+    def __init__(self, cells: pl.Series, profile: ColumnProfile) -> None:
+        self.cells, self.profile = cells, profile
+        self.is_reference = cells is profile.cells
+        distinct = profile if self.is_reference else Distinct(cells)
+        self.hashes, self.firsts, self.codes = distinct.hashes, distinct.firsts, distinct.codes
+        self.values, self.texts = distinct.values, distinct.texts
         """The distinct values; `codes` gives each row's."""
         self.reference_rows = 0
         self.readings: Readings = {}
@@ -28,13 +29,20 @@ class Column:
         """More context, worked out only for the rows that are asked about."""
 
     @cached_property
+    def value_numbers(self) -> Floats:
+        """Each distinct value's number, or its date in days; NaN where it has neither."""
+        return self.profile.numbers if self.is_reference else self.profile.read(self.texts)
+
+    @cached_property
     def numbers(self) -> Floats:
-        """Each row's number, or its date in days; NaN where it has neither."""
-        return self.readings.get("number", np.full(len(self.texts), np.nan))[self.codes]
+        """The same for each row; all NaN in a column that is no quantity."""
+        if not self.profile.is_quantity:
+            return np.full(len(self.codes), np.nan)
+        return self.value_numbers[self.codes]
 
     @property
     def holds_dates(self) -> bool:
-        return bool(np.any(self.readings.get("is_date", False)))
+        return self.profile.date_style is not None
 
     def raise_to(self, name: str, levels: np.ndarray) -> None:
         """Keep the greater of `levels` and what the context already has under that name."""

@@ -7,26 +7,27 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from cellsift.grouping.dependencies import Dependency, find_dependencies
+from cellsift.grouping.dependencies import Dependency
+from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.representation.profile import Profile
 from cellsift.representation.relations import (
     arithmetic,
+    conflicts,
     order,
     quotes,
     repeats,
-    testimony,
     trends,
 )
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.repeats import Repeats
 from cellsift.representation.relations.tally import Tally, count
 from cellsift.representation.signals import VALUE_FEATURES
-from cellsift.support.arrays import Floats, Hashes, Ints
+from cellsift.support.arrays import Floats, Hashes
 from cellsift.support.threads import in_threads
 
 CONTEXT_FEATURES = (
-    *testimony.FEATURES,
+    *conflicts.FEATURES,
     *arithmetic.FEATURES,
     *order.FEATURES,
     *trends.FEATURES,
@@ -62,19 +63,16 @@ class Evidence:
 
     def __init__(
         self,
-        reference: pl.DataFrame,
-        headers: Sequence[str],
+        profile: TableProfile,
         related: Mapping[int, tuple[int, ...]],
         *,
         use_dependencies: bool = True,
-        table_rows: int | None = None,
         unique_shares: Mapping[int, float] | None = None,
-        seed: int = 0,
     ) -> None:
-        self.reference = reference
-        columns = [Column(series) for series in reference]
+        self.profile, self.reference, headers = profile, profile.cells, profile.headers
+        columns = [Column(each.cells, each) for each in profile.columns]
         self.profiles = [Profile(column) for column in columns]
-        self.dependencies = find_dependencies(_codes(columns), seed) if use_dependencies else ()
+        self.dependencies = profile.dependencies if use_dependencies else ()
         self.formulas = arithmetic.find_formulas(columns)
         self.orders = order.find_orders(columns)
         self.trends = trends.find_trends(columns, related)
@@ -82,7 +80,7 @@ class Evidence:
         keys = []
         for at, column in enumerate(columns):
             share = (unique_shares or {}).get(at) or repeats.unique_share(column.cells)
-            rows = table_rows or reference.height
+            rows = profile.table_rows
             keys.append(repeats.describe_key(at, column, headers[at], share, rows))
         self.keys = tuple(key for key in keys if key)
         self.column_features = self._describe(columns)
@@ -130,10 +128,10 @@ class Evidence:
         if cells is self.reference and self._columns and not peers.is_new:
             columns, self._columns = self._columns, None
         else:
-            columns = [Column(series) for series in cells]
+            columns = list(map(Column, cells, self.profile.columns))
             for column, profile in zip(columns, self.profiles, strict=True):
                 profile.measure(column, peers.is_new)
-        testimony.measure(peers.agreements, columns)
+        conflicts.measure(peers.agreements, columns)
         arithmetic.measure(self.formulas, columns)
         order.measure(self.orders, columns)
         trends.measure(self.trends, columns)
@@ -173,9 +171,3 @@ class Evidence:
             partners[one].add(other)
             partners[other].add(one)
         return [sorted(each) for each in partners]
-
-
-def _codes(columns: list[Column]) -> Ints:
-    return np.column_stack(
-        [np.where(column.texts.lengths[column.codes] > 0, column.codes, -1) for column in columns]
-    )

@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from cellsift.representation.column import Column
-from cellsift.representation.number_style import NumberStyle
 from cellsift.representation.signals import SIGNALS, VALUE_FEATURES
 from cellsift.representation.signals.quantities import Quantities
 from cellsift.representation.signals.shapes import SHAPES
 from cellsift.representation.signals.signal import Values
 from cellsift.support.arrays import Floats, Mask
 from cellsift.support.hashing import Index, padded
+from cellsift.values.number_style import NumberStyle
 
 _OPEN_ENDED = 25
 """With this many different values, a column is expected to gain more."""

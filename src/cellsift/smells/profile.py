@@ -9,9 +9,10 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from cellsift.representation.conventions import is_garbled, is_placeholder
 from cellsift.smells.smell import EXAMPLES
 from cellsift.support.arrays import Mask
+from cellsift.values.garbling import is_garbled
+from cellsift.values.nulls import is_placeholder
 
 SAMPLE_ROWS = 10_000
 # A wide table gets fewer rows, so that its width does not multiply the work.

@@ -78,12 +78,12 @@ class Judging:
         pipeline = detector.model.pipeline
         tallies = exchange.whole_tallies(pipeline.evidence.tallied, cells, answers)
         peers = pipeline.evidence.new_peers(tallies)
-        inspector = detector.taught.new_inspector(list(self.headers), detector.choices)
+        inspector = detector.labelled_model.new_inspector(list(self.headers), detector.choices)
         for start in range(0, cells.height, _SLICE_ROWS):
             some = cells.slice(start, _SLICE_ROWS)
             named = pl.DataFrame(list(map(pl.Series.alias, some, self.headers)))
             detection = Detection(
-                pipeline, inspector, Table(named, np.arange(len(some))), some, peers
+                pipeline, inspector, Table(named, np.arange(len(some))), some, peers, False
             )
             yield start, detection.findings(pl.DataFrame(), 0).errors
 

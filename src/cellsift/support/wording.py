@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+_LONGEST_QUOTE = 40
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -12,6 +14,16 @@ def listed(items: Sequence[str], most: int = 8) -> str:
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def quote(text: str) -> str:
+    return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[: _LONGEST_QUOTE - 1]}…'"
+
+
+def quote_from(text: str, place: int) -> str:
+    """A long text is shown from just before `place`."""
+    start = max(place - 15, 0) if len(text) > _LONGEST_QUOTE else 0
+    return quote("…" * bool(start) + text[start:])
 
 
 def chance(probability: float) -> str:

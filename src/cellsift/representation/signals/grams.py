@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.representation.texts import Texts
 from cellsift.support.arrays import Ints
+from cellsift.values.texts import Texts
 
 _FAMILIES = ("character", "bigram", "trigram", "transition")
 _MULTIPLIERS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35], np.uint32)

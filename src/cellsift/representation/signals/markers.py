@@ -5,9 +5,10 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from cellsift.representation.conventions import PLACEHOLDERS, is_garbled, is_placeholder
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.representation.texts import DIGIT, LOWER, OTHER_SYMBOL, SPACE, UPPER
+from cellsift.values.garbling import is_garbled
+from cellsift.values.nulls import PLACEHOLDERS, is_placeholder
+from cellsift.values.texts import DIGIT, LOWER, OTHER_SYMBOL, SPACE, UPPER
 
 _LONGEST_PLACEHOLDER = max(map(len, PLACEHOLDERS)) + 2
 

@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.representation.texts import LOWER, UPPER
 from cellsift.support.hashing import padded
+from cellsift.values.texts import LOWER, UPPER
 
 _COMPARISONS = 600_000
 """Bounds the reference's values times the frequent ones that they are compared with."""

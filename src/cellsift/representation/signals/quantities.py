@@ -5,11 +5,11 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from cellsift.representation.conventions import to_number, uses_decimal_comma
-from cellsift.representation.dates import learn_date_style
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.representation.texts import SLOTS, Texts
 from cellsift.support.arrays import Floats, Mask
+from cellsift.values.dates import learn_date_style
+from cellsift.values.numbers import to_number, uses_decimal_comma
+from cellsift.values.texts import SLOTS, Texts
 
 _LEVELS = np.array([0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
 _STEPS = (5, 10, 100, 1000)

@@ -5,8 +5,8 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from cellsift.representation.texts import Texts
 from cellsift.support.arrays import Floats
+from cellsift.values.texts import Texts
 
 Readings = dict[str, np.ndarray]
 """Arrays with an item for each value. Those not in `FEATURES` are facts for the reasons."""

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from cellsift.representation.lexicon import LONGEST, SHORTEST, Spellings, load_lexicon
 from cellsift.representation.signals.signal import Readings, Values
 from cellsift.support.arrays import Floats, Hashes, Ints, sums_by
 from cellsift.support.hashing import Index, encode, padded
+from cellsift.values.lexicon import LONGEST, SHORTEST, Spellings, load_lexicon
 
 _MOSTLY_GIBBERISH = 0.7
 

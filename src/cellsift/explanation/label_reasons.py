@@ -6,10 +6,10 @@ import numpy as np
 
 from cellsift.classification.cases import CASE_FEATURES, FIRST_MARK_BIT, MARKS, TRAIT, TRAITS
 from cellsift.classification.table_fit import Hypotheses
-from cellsift.findings.suspects import Reason, Suspects, quote
-from cellsift.representation.texts import PUNCTUATION
+from cellsift.explanation.suspects import Reason, Suspects
 from cellsift.support.arrays import Floats, Ints
-from cellsift.support.wording import counted, percent
+from cellsift.support.wording import counted, percent, quote
+from cellsift.values.texts import PUNCTUATION
 
 _CLASSES = ("", "a digit", "a small letter", "a capital", "a space", "a special symbol")
 _SYMBOLS = dict(enumerate((*_CLASSES, *map(repr, PUNCTUATION))))
@@ -59,7 +59,7 @@ def _describe(hypotheses: Hypotheses, which: int, text: str) -> str:
 
 def _best_hypotheses(s: Suspects) -> tuple[Ints, Floats]:
     """For each cell, the likeliest hypothesis that covers it, and how well labels bear it out."""
-    fit = s.lessons.fits.get(s.at) if s.lessons else None
+    fit = s.label_evidence.fits.get(s.at) if s.label_evidence else None
     if fit is None:
         return np.zeros(len(s.rows), np.intp), np.zeros(len(s.rows))
     covered = fit.hypotheses.cover(s.cases.traits)
@@ -70,8 +70,8 @@ def _best_hypotheses(s: Suspects) -> tuple[Ints, Floats]:
 
 
 def _like_labelled(s: Suspects) -> Iterator[str]:
-    assert s.lessons
-    fit = s.lessons.fits[s.at]
+    assert s.label_evidence
+    fit = s.label_evidence.fits[s.at]
     for (text,), which in zip(s.each(), _best_hypotheses(s)[0].tolist(), strict=True):
         wrong, right = int(fit.wrong_covered[which]), int(fit.right_covered[which])
         yield (
@@ -86,7 +86,7 @@ def _taught(kind: str, scale: float, applies: Callable[[Suspects], np.ndarray]) 
 
 
 def _outvoted_strength(s: Suspects) -> Floats:
-    vote = s.lessons.votes(s.batch.peers).get(s.at) if s.lessons else None
+    vote = s.label_evidence.votes(s.batch.peers).get(s.at) if s.label_evidence else None
     if vote is None:
         return np.zeros(len(s.rows))
     claims = s["claim"]
@@ -94,8 +94,11 @@ def _outvoted_strength(s: Suspects) -> Floats:
 
 
 def _outvoted(s: Suspects) -> Iterator[str]:
-    assert s.lessons
-    vote, agreement = s.lessons.votes(s.batch.peers)[s.at], s.batch.peers.first_agreements[s.at]
+    assert s.label_evidence
+    vote, agreement = (
+        s.label_evidence.votes(s.batch.peers)[s.at],
+        s.batch.peers.first_agreements[s.at],
+    )
     dependency, rivals = agreement.dependency, vote.rivals[s["claim"]]
     assert dependency.source is not None
     for key, text, rows, share in zip(
@@ -114,9 +117,9 @@ def _outvoted(s: Suspects) -> Iterator[str]:
 
 def _same_as_labelled(s: Suspects) -> Ints:
     """How many cells with the same text, in any column, were labelled wrong."""
-    if s.lessons is None or not s.lessons.wrong.any():
+    if s.label_evidence is None or not s.label_evidence.wrong.any():
         return np.zeros(len(s.rows), np.intp)
-    wrong = np.sort(s.lessons.labelled.traits[TRAIT["value"], s.lessons.wrong])
+    wrong = np.sort(s.label_evidence.labelled.traits[TRAIT["value"], s.label_evidence.wrong])
     hashes = s.column.hashes[s.rows]
     return np.searchsorted(wrong, hashes, "right") - np.searchsorted(wrong, hashes)
 
@@ -127,7 +130,7 @@ def _same_text(s: Suspects) -> Iterator[str]:
 
 
 def _company(s: Suspects) -> Floats:
-    if s.lessons is None:
+    if s.label_evidence is None:
         return np.zeros(len(s.rows))
     return np.expm1(s.cases.features[CASE_FEATURES.index("row_expected")])
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellsift.representation.texts import Texts
 from cellsift.support.arrays import Floats, Mask
+from cellsift.values.texts import Texts
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH_NAME = rf"(?i)\b(?:{_MONTHS.replace(' ', '|')})"

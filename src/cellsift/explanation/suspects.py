@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from cellsift.batch import Batch
 from cellsift.classification.cases import Cases
-from cellsift.classification.lessons import Lessons
-from cellsift.representation.batch import Batch
+from cellsift.classification.label_evidence import LabelEvidence
 from cellsift.representation.column import Cells, Column
 from cellsift.representation.profile import Profile
 from cellsift.representation.relations.arithmetic import Formula
 from cellsift.representation.relations.order import Order
 from cellsift.representation.relations.quotes import Quote
 from cellsift.support.arrays import Floats, Ints
-
-_LONGEST_QUOTE = 40
+from cellsift.support.wording import quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Suspects:
     headers: Sequence[str]
     scope: str
     """The reference rows in words, such as "20,000 sampled rows"."""
-    lessons: Lessons | None
+    label_evidence: LabelEvidence | None
     """What the labels taught, when the pretrained classifier judged."""
     build_cases: Callable[[int, Ints], Cases] | None
 
@@ -90,16 +89,6 @@ class Reason:
     strength: Callable[[Suspects], Floats]
     """About 1 for evidence that would convince on its own, and 0 where it would not be true."""
     say: Callable[[Suspects], Iterable[str]]
-
-
-def quote(text: str) -> str:
-    return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[: _LONGEST_QUOTE - 1]}…'"
-
-
-def quote_from(text: str, place: int) -> str:
-    """A long text is shown from just before `place`."""
-    start = max(place - 15, 0) if len(text) > _LONGEST_QUOTE else 0
-    return quote("…" * bool(start) + text[start:])
 
 
 def show_number(number: float, is_date: bool = False) -> str:

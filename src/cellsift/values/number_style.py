@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from cellsift.representation.conventions import uses_decimal_comma
+from cellsift.values.numbers import uses_decimal_comma
 
 _PARTS = re.compile(r"-?(\D*?)-?(\d(?:[\d.,'’\s]*\d)?)(\D*)")
 

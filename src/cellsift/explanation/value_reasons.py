@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from cellsift.findings.suspects import Reason, Suspects, quote, quote_from, show_number
-from cellsift.representation.conventions import garbled_part
+from cellsift.explanation.suspects import Reason, Suspects, show_number
 from cellsift.support.arrays import Floats
-from cellsift.support.wording import counted
+from cellsift.support.wording import counted, quote, quote_from
+from cellsift.values.garbling import garbled_part
 
 _RARE = np.log(0.1)
 

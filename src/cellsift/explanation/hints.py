@@ -1,17 +1,9 @@
-"""Why each suspect cell is suspect, and what the evidence hints that it should be."""
+"""What the evidence hints that each suspect cell should be, for the repairer."""
 
 import numpy as np
 import polars as pl
 
-from cellsift.findings.label_reasons import LABEL_REASONS
-from cellsift.findings.row_reasons import ROW_REASONS
-from cellsift.findings.suspects import Suspects
-from cellsift.findings.value_reasons import VALUE_REASONS
-from cellsift.support.arrays import Ints
-from cellsift.support.hashing import encode
-
-_REASONS = (*VALUE_REASONS, *ROW_REASONS, *LABEL_REASONS)
-_KINDS = np.array([reason.kind for reason in _REASONS], object)
+from cellsift.explanation.suspects import Suspects
 
 HINT_SCHEMA = pl.Schema(
     {
@@ -24,28 +16,13 @@ HINT_SCHEMA = pl.Schema(
 )
 
 
-def explain(suspects: Suspects) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's kind and reason."""
-    chosen = np.argmax([reason.strength(suspects) for reason in _REASONS], axis=0)
-    sentences = np.empty(len(chosen), object)
-    for which in np.unique(chosen):
-        cells = np.flatnonzero(chosen == which)
-        said = cells
-        spread: Ints = np.arange(len(cells))
-        if which < len(VALUE_REASONS):
-            firsts, spread = encode(suspects.column.hashes[suspects.rows[cells]])
-            said = cells[firsts]
-        sentences[cells] = np.array([*_REASONS[which].say(suspects.take(said))], object)[spread]
-    return _KINDS[chosen], sentences
-
-
 def hints(s: Suspects) -> dict[str, np.ndarray]:
     """The columns of `HINT_SCHEMA`."""
     found = {name: np.full(len(s.rows), None) for name in ("peer_value", "neighbour", "expected")}
     found |= {name: np.zeros(len(s.rows)) for name in ("peer_share", "peer_count")}
     if "neighbour" in s.column.readings:
         found["neighbour"] = s["neighbour"]
-    vote = s.lessons.votes(s.batch.peers).get(s.at) if s.lessons else None
+    vote = s.label_evidence.votes(s.batch.peers).get(s.at) if s.label_evidence else None
     for number, agreement in enumerate(s.batch.peers.agreements):
         if agreement.dependency.column != s.at:
             continue

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cellsift.representation.texts import powers
 from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.hashing import encode
+from cellsift.values.texts import powers
 
-WEIGHTS = Path(__file__).parents[1] / "weights"
+WEIGHTS = Path(__file__).parent / "weights"
 
 # BLAS adds in an order that depends on a row's place in its batch. On these two grids every sum
 # under 256 is exact in 32 bits, so the order cannot show in the findings.

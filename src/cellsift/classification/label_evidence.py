@@ -15,7 +15,7 @@ from cellsift.support.arrays import Floats, Hashes, Mask
 LABEL_AWARE_FEATURES = (*CASE_FEATURES, *VOTE_FEATURES, *FIT_FEATURES, *PRECEDENT_FEATURES)
 
 
-class Lessons:
+class LabelEvidence:
     def __init__(
         self,
         labelled: Cases,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cellsift.representation.texts import Texts, powers
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 from cellsift.support.hashing import combine
+from cellsift.values.texts import Texts, powers
 
 SHORTEST, LONGEST = 3, 20
 LEXICON_PATH = Path(__file__).parents[1] / "weights" / "lexicon.npz"

@@ -30,22 +30,22 @@ def measure(agreements: Sequence[Agreement], columns: list[Column]) -> None:
     """In a long batch, all but the alarms wait until some of a column's cells are in doubt."""
     if not agreements:
         return
-    testimony, height = _Testimony(agreements, columns), len(columns[0].codes)
-    for at, numbers in testimony.judging.items():
-        columns[at].context["claim"] = testimony.claims[numbers[0]]
-        columns[at].context["conflict"] = testimony.conflicts[numbers].max(axis=0)
-    for at, numbers in testimony.keyed.items():
-        columns[at].context["worst_break"] = testimony.conflicts[numbers].max(axis=0)
-    for at in {*testimony.judging, *testimony.keyed}:
-        numbers = [*testimony.judging.get(at, ()), *testimony.keyed.get(at, ())]
-        columns[at].context["best_support"] = testimony.supports[numbers].max(axis=0)
+    found, height = _Conflicts(agreements, columns), len(columns[0].codes)
+    for at, numbers in found.judging.items():
+        columns[at].context["claim"] = found.claims[numbers[0]]
+        columns[at].context["conflict"] = found.conflicts[numbers].max(axis=0)
+    for at, numbers in found.keyed.items():
+        columns[at].context["worst_break"] = found.conflicts[numbers].max(axis=0)
+    for at in {*found.judging, *found.keyed}:
+        numbers = [*found.judging.get(at, ()), *found.keyed.get(at, ())]
+        columns[at].context["best_support"] = found.supports[numbers].max(axis=0)
         if height <= _FEW_ROWS:
-            columns[at].context |= testimony.about(at, np.arange(height))
+            columns[at].context |= found.about(at, np.arange(height))
         else:
-            columns[at].deferred = partial(testimony.about, at)
+            columns[at].deferred = partial(found.about, at)
 
 
-class _Testimony:
+class _Conflicts:
     """The arrays are dependencies by rows; dependencies are known by number."""
 
     def __init__(self, agreements: Sequence[Agreement], columns: list[Column]) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from cellsift.findings.suspects import Reason, Suspects, quote, show_number
+from cellsift.explanation.suspects import Reason, Suspects, show_number
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.support.arrays import Floats, Ints
-from cellsift.support.wording import counted, percent
+from cellsift.support.wording import counted, percent, quote
 
 Sentences = Callable[[Suspects, Agreement, Ints], list[str]]
 

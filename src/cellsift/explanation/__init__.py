@@ -1,0 +1,1 @@
+"""From a flagged cell to its kind, reason and suggestion."""

@@ -1,0 +1,1 @@
+"""What a table and each of its columns hold, and their habits."""
