@@ -28,7 +28,8 @@ Flag = tuple[int, str, str, str]
 def tables_in(folder: Path, part: str) -> list[Path]:
     with (folder / "sources.csv").open(encoding="utf-8") as file:
         sources = list(csv.DictReader(file))
-    aside = {each["name"]: zlib.crc32(each["repo"].encode()) % 3 == 0 for each in sources}
+    shuffled = sorted({each["repo"] for each in sources}, key=lambda at: zlib.crc32(at.encode()))
+    aside = {each["name"]: each["repo"] in shuffled[::3] for each in sources}
     return [folder / name for name in aside if part in ("all", ("studied", "aside")[aside[name]])]
 
 
