@@ -1,12 +1,13 @@
 """Writes that either finish or leave nothing behind."""
 
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cellsift.errors import OutputError
+from cellsift.support.inputs import File
 
 
 def check_writable(path: str | os.PathLike[str]) -> Path:
@@ -17,16 +18,39 @@ def check_writable(path: str | os.PathLike[str]) -> Path:
 
 
 @contextmanager
-def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a draft path to write; it replaces `path` once the block ends without error."""
+def atomic_path(path: str | os.PathLike[str], made_from: Iterable[File] = ()) -> Iterator[Path]:
+    """Yield a draft path to write; it replaces `path` once the block ends without error.
+
+    Nobody may open it who may not read all the files that it is `made_from`.
+    """
     target = Path(path)
     with _draft_beside(target) as draft:
+        usual = (target if target.exists() else draft).stat().st_mode
+        mode = stat.S_IMODE(usual) & _permitted(made_from, draft.stat().st_gid)
+        # A descriptor outlives a change of mode, so the draft is made anew rather than changed.
+        draft.unlink()
+        draft.touch(mode | stat.S_IRUSR | stat.S_IWUSR, exist_ok=False)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
+        with suppress(PermissionError):  # FAT and some network drives have no modes.
+            draft.chmod(mode)
         draft.replace(target)
+
+
+def _permitted(files: Iterable[File], group: int) -> int:
+    """The mode bits that a file of this group may have."""
+    permitted = 0o777
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)  # noqa: PTH116
+            if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+                continue
+            if not status.st_mode & stat.S_IROTH:
+                permitted &= ~stat.S_IRWXO
+            if not status.st_mode & (stat.S_IRGRP if status.st_gid == group else stat.S_IROTH):
+                permitted &= ~stat.S_IRWXG
+    return permitted
 
 
 @contextmanager

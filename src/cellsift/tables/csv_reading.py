@@ -15,12 +15,12 @@ from cellsift.support import progress
 from cellsift.support.arrays import Ints
 from cellsift.support.wording import counted
 from cellsift.tables import limits
-from cellsift.tables.asides import with_asides
 from cellsift.tables.content import Content, Data, as_utf8, codec_for, release
 from cellsift.tables.csv_blocks import regular_run
 from cellsift.tables.csv_layout import Layout, find_layout, unclosed_quote
 from cellsift.tables.csv_records import Record, quoted
 from cellsift.tables.headers import named_cells, rows_holding, skipped_note
+from cellsift.tables.non_records import with_non_records
 from cellsift.tables.table import OddRow, Table
 
 BLOCK_BYTES = 1 << 18
@@ -64,7 +64,7 @@ def read_csv(
     origin = CsvOrigin(content, codec, layout, data[:3] == codecs.BOM_UTF8, places, starts)
     notes = layout.notes + skipped_note(rows)
     table = Table(cells, rows, content.name, notes, odd_rows, origin, content.path)
-    return with_asides(table, [layout.headers[place] for place in places.values()])
+    return with_non_records(table, [layout.headers[place] for place in places.values()])
 
 
 class _Body:

@@ -13,11 +13,11 @@ import polars as pl
 
 from cellsift.errors import TableError, UsageError
 from cellsift.support.extras import require
+from cellsift.support.urls import Url
 from cellsift.tables import limits
 from cellsift.tables.frame_reading import table_of
 from cellsift.tables.table import Table
 from cellsift.tables.text import text_series, value_text
-from cellsift.tables.urls import Url
 
 _BATCH_ROWS = 50_000
 _SQLITE_READS = {
@@ -40,9 +40,8 @@ _POSTGRES_TABLES = """
 
 
 def read_database(url: Url, table: str | None, query: str | None) -> Table:
-    if url.scheme == "sqlite":
-        # Three slashes open a relative path and four an absolute one, as in SQLAlchemy.
-        return read_sqlite(Path(unquote(url.location.removeprefix("/"))), table, query)
+    if url.file is not None:
+        return read_sqlite(url.file, table, query)
     if url.scheme in ("postgres", "postgresql"):
         return _read_postgres(url, table, query)
     raise TableError(
@@ -75,7 +74,7 @@ def read_sqlite(path: Path, table: str | None, query: str | None) -> Table:
                     column.append(text_series([value_text(value) for value in values]))
     except (sqlite3.Error, ValueError) as error:
         raise _failure(path.name, str(error), query) from None
-    return replace(table_of(headers, columns, path.name), notes=(note,), origin=path.resolve())
+    return replace(table_of(headers, columns, path.name), notes=(note,))
 
 
 def _allow_reading(action: int, subject: str | None, *_: Any) -> int:

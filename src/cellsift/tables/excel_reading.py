@@ -17,7 +17,6 @@ import python_calamine as calamine
 
 from cellsift.errors import TableError
 from cellsift.tables import excel_archive, limits
-from cellsift.tables.asides import with_asides
 from cellsift.tables.content import Content
 from cellsift.tables.headers import (
     SAMPLED_ROWS,
@@ -28,6 +27,7 @@ from cellsift.tables.headers import (
     rows_holding,
     skipped_note,
 )
+from cellsift.tables.non_records import with_non_records
 from cellsift.tables.table import Table
 from cellsift.tables.text import number_text, text_series, value_text
 
@@ -103,7 +103,7 @@ def read_excel(
     notes = (workbook.sheet_note(chosen), header_note(header), *skipped_note(rows), *chosen.notes)
     origin = ExcelOrigin(content, workbook.extension, described)
     table = Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
-    return with_asides(table, [headers[place] for place in places.values()])
+    return with_non_records(table, [headers[place] for place in places.values()])
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,20 @@ import io
 import os
 import re
 import sys
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from cellsift.errors import TableError, UsageError
+from cellsift.support.inputs import STANDARD_INPUT, files_behind
 from cellsift.support.passwords import hide_passwords
+from cellsift.support.urls import Url
 from cellsift.tables.content import Content, Data
 from cellsift.tables.csv_reading import read_csv
 from cellsift.tables.formats import Format, format_of
 from cellsift.tables.table import Table
-from cellsift.tables.urls import Url
 
-STANDARD_INPUT = "-"
 _SQLITE = b"SQLite format 3\0"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:')
@@ -52,6 +53,19 @@ def read_table(
         from cellsift.tables.frame_reading import read_frame
 
         return read_frame(source)
+    read = _read(source, encoding, separator, header_row, sheet, table, query)
+    return replace(read, inputs=files_behind([source, *read.inputs]))
+
+
+def _read(
+    source: Any,
+    encoding: str | None,
+    separator: str | None,
+    header_row: int | None,
+    sheet: str | int | None,
+    table: str | None,
+    query: str | None,
+) -> Table:
     name = source_name(source)
     try:
         if isinstance(source, str) and (url := Url.parse(source)):
@@ -86,7 +100,8 @@ def read_table(
                 return read_json(content, data, encoding)
         return read_csv(content, data, encoding, separator, header_row)
     except FileNotFoundError:
-        raise TableError(f"There is no file {name}. Check the path.") from None
+        mend = "Begin a database's URL with postgresql://" if "***" in name else "Check the path"
+        raise TableError(f"There is no file {name}. {mend}.") from None
     except IsADirectoryError:
         raise TableError(f"{name} is a folder. Name a table inside it.") from None
     except OSError as error:

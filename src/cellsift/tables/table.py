@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from cellsift.support.arrays import Ints
+from cellsift.support.inputs import File
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,5 @@ class Table:
     """The file it was read from; None for frames, standard input and databases."""
     sheet: str | None = None
     """The sheet that was read, for a workbook."""
+    inputs: tuple[File, ...] = ()
+    """The files and folders behind it, which no output may replace."""

@@ -15,8 +15,8 @@ from typing import Any
 import polars as pl
 
 from cellsift.errors import OutputError, UsageError
-from cellsift.support.atomic import atomic_path, check_writable
-from cellsift.support.overwriting import refuse_overwriting
+from cellsift.support.inputs import Input
+from cellsift.support.overwriting import check_output_path, output_path
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
 from cellsift.tables.formats import Format, extension, format_of
@@ -55,10 +55,7 @@ def like_source(cells: pl.DataFrame, table: Table) -> Any:
 
 def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
     """Fail now, rather than after the work, if a copy of `table` cannot be written to `path`."""
-    target = Path(path)
-    if table is not None:
-        refuse_overwriting(target, [table.path, *_other_inputs(table)])
-    check_writable(target)
+    target = check_output_path(path, table.inputs if table else ())
     kind, suffix = format_of(target.name), extension(target.name)
     if kind is Format.EXCEL and suffix != ".xlsx" and not keeps_workbook(table, target):
         raise OutputError(
@@ -75,15 +72,17 @@ def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
     return target
 
 
-def write_copy(table: Table, changes: pl.DataFrame, path: str | os.PathLike[str]) -> pl.DataFrame:
+def write_copy(
+    table: Table, changes: pl.DataFrame, path: str | os.PathLike[str], inputs: Iterable[Input] = ()
+) -> pl.DataFrame:
     """Write the table with the changes made, in the format that `path` names.
 
     In the source's own format, nothing else differs. Returns the changes that were made: a
-    workbook's formulas are never replaced.
+    workbook's formulas are never replaced. `inputs` are those besides the table's own.
     """
     target, origin = check_output(table, path), table.origin
     changes, kind = _checked(table, changes), _output_format(table, target)
-    with atomic_path(target) as draft:
+    with output_path(target, [*table.inputs, *inputs]) as draft:
         if keeps_workbook(table, target):
             from cellsift.tables.excel_patching import patch_workbook
 
@@ -106,7 +105,10 @@ def keeps_workbook(table: Table | None, path: str | os.PathLike[str]) -> bool:
 
 
 def write_cells(
-    cells: pl.DataFrame, path: str | os.PathLike[str], like: Table | None = None
+    cells: pl.DataFrame,
+    path: str | os.PathLike[str],
+    like: Table | None = None,
+    inputs: Iterable[Input] = (),
 ) -> None:
     """Write a frame of text as a new table, with the separator, encoding and types of `like`."""
     target = check_output(like, path)
@@ -114,7 +116,7 @@ def write_cells(
         raise OutputError(
             f"Cannot write {target}: a reshaped table is a new workbook. End its name in .xlsx."
         )
-    with atomic_path(target) as draft:
+    with output_path(target, [*(like.inputs if like else ()), *inputs]) as draft:
         _write_whole(cells.fill_null(""), like, draft, target)
 
 
@@ -132,13 +134,6 @@ def _checked(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
         )
     changes = changes.with_columns(pl.col("new").fill_null(""))
     return changes.unique(["row", "column"], keep="last", maintain_order=True)
-
-
-def _other_inputs(table: Table) -> list[Path | int]:
-    if isinstance(table.origin, Path):
-        return [table.origin]
-    # Standard input may be a file that the shell redirected.
-    return [0] if table.path is None and hasattr(table.origin, "content") else []
 
 
 def _is_packed(target: Path) -> bool:

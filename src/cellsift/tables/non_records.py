@@ -19,17 +19,17 @@ _TOTAL = re.compile(
 )
 
 
-def with_asides(table: Table, headers: Sequence[str]) -> Table:
+def with_non_records(table: Table, headers: Sequence[str]) -> Table:
     """`headers` are the columns' names as the file has them."""
     cells, known = table.cells, {odd.row: odd for odd in table.odd_rows}
     if cells.width == 1 or cells.height <= _FEWEST_RECORDS:
         return table
-    for row, reason in _asides(cells, headers):
+    for row, reason in _non_records(cells, headers):
         known.setdefault(row, OddRow(row, ", ".join(filter(None, cells.row(row))), reason))
     return replace(table, odd_rows=tuple(known[row] for row in sorted(known)))
 
 
-def _asides(cells: pl.DataFrame, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
+def _non_records(cells: pl.DataFrame, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
     # Files that were joined end to end may bring a byte order mark with each header.
     for first in headers[0], "\ufeff" + headers[0]:
         for row in rows_holding(cells, [first, *headers[1:]]).tolist():

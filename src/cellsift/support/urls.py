@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from cellsift.support.passwords import hide_passwords
 
 _SCHEME = re.compile(r"(?:jdbc:)?([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
 _OPTIONS = re.compile(r"\?(?=[a-z_]+=)")
+_HOST = r"(?:\[[^\]]*\]|[^:,/]*)(?::\d*)?"
+_HOSTS = re.compile(rf"{_HOST}(?:,{_HOST})*(?:/.*)?")
 _PASSWORD_SETTING = re.compile(r"(?:password|pwd)\s*=\s*('[^']*'|[^&]+)", re.IGNORECASE)
 
 
@@ -30,7 +33,7 @@ class Url:
             return cls(kind, "", _OPTIONS.split(rest, 1)[0], None, "")
         # Options may hold an `@` of their own, but a password may hold what looks like options.
         address = _OPTIONS.split(rest, 1)[0]
-        if "@" not in address and not re.fullmatch(r"[^:]*(:\d*(/.*)?)?|\[.*", address):
+        if "@" not in address and not _HOSTS.fullmatch(address):
             address = rest
         login = address.rpartition("@")[0]
         location, _, options = rest[len(login) + ("@" in address) :].partition("?")
@@ -38,16 +41,25 @@ class Url:
         return cls(kind, user, location, password if colon else None, options)
 
     @property
+    def file(self) -> Path | None:
+        """Three slashes open a relative path and four an absolute one, as in SQLAlchemy."""
+        return Path(unquote(self.location.removeprefix("/"))) if self.scheme == "sqlite" else None
+
+    @property
     def shown(self) -> str:
-        # What follows a colon and is no port is a password that lacks its host.
-        location = re.sub(r"^([^\[/:]*):(?!\d*(/|$)).*", r"\1", self.location)
+        location = self.location.partition(":")[0] if self._stray_password else self.location
         return hide_passwords(f"{self.scheme}://{self.user}{'@' * bool(self.user)}{location}")
 
     def scrub(self, message: str) -> str:
         """`message` without this URL's passwords, which a driver may echo."""
         secrets = [self.password or "", *_PASSWORD_SETTING.findall(self.options)]
-        secrets += re.findall(r"^[^\[/:]*:(?!\d*(?:/|$))([^/]+)", self.location)
+        secrets.append(self._stray_password.partition("/")[0])
         forms = {form for s in secrets for form in (s, unquote(s), quote(unquote(s), safe=""))}
         for form in sorted(filter(None, forms), key=len, reverse=True):
             message = message.replace(form, "***")
         return message
+
+    @property
+    def _stray_password(self) -> str:
+        """What follows a colon and is no port is a password that lacks its host."""
+        return "" if _HOSTS.fullmatch(self.location) else self.location.partition(":")[2]
