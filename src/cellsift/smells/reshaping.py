@@ -12,7 +12,7 @@ from cellsift.smells.semantic.features import describe, spread
 from cellsift.smells.semantic.groups import best_fit
 from cellsift.smells.semantic.network import read_columns
 from cellsift.smells.semantic.separators import Separator, main_separator, separator_shares
-from cellsift.smells.wording import quote, quoted
+from cellsift.support.wording import quote, quoted
 
 _MOST_PIECES = 100
 

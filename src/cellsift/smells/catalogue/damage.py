@@ -6,7 +6,7 @@ from collections import ChainMap
 from cellsift.smells.catalogue.styles import by_style
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import EXAMPLES, Smell
-from cellsift.smells.wording import counted, quote, quoted
+from cellsift.support.wording import counted, quote, quote_from, quoted
 
 FORMULA_ERRORS = (
     "#REF!",
@@ -71,7 +71,7 @@ def garbled_encoding(column: Column) -> Smell | None:
         "garbled_encoding",
         [column.name],
         f"{counted(count, 'cell', 'holds', 'hold')} text that was decoded with the wrong "
-        f"encoding, such as {quote(examples[0], focus)}",
+        f"encoding, such as {quote_from(examples[0], focus)}",
         "Export the source again as UTF-8, and read it as UTF-8 at every step.",
         count,
         examples,

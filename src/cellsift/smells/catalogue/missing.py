@@ -3,7 +3,7 @@
 from cellsift.smells.catalogue.damage import FORMULA_ERRORS
 from cellsift.smells.profile import Column, Profile
 from cellsift.smells.smell import Smell
-from cellsift.smells.wording import counted, listing, quote
+from cellsift.support.wording import counted, listed, quote
 
 _ADVICE = "Leave missing values empty, so that they are not counted or averaged as data."
 _MOST_LEVELS = 12
@@ -32,7 +32,7 @@ def null_markers(column: Column) -> Smell | None:
         kind = "mixed_null_markers"
         ways = [f"{quote(marker)} ({markers[marker]:,})" for marker in examples]
         ways += [f"an empty cell ({empty:,})"] if empty else []
-        reason = f"a missing value is written in {len(ways)} ways: {listing(ways)}"
+        reason = f"a missing value is written in {len(ways)} ways: {listed(ways)}"
     return Smell(kind, [column.name], reason, _ADVICE, count, examples[:5], probability=0.9)
 
 

@@ -5,7 +5,7 @@ import re
 from cellsift.smells.catalogue.styles import Styles, by_style, commonest_first, mixture
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import Smell
-from cellsift.smells.wording import counted, quote, quoted
+from cellsift.support.wording import counted, quote, quoted
 
 # These patterns read shapes, in which every digit is 9.
 _NUMBER = r"[-+]?(?:9[9.,' \xa0\u202f]*9|9|[.,]9+)"

@@ -6,7 +6,7 @@ import polars as pl
 
 from cellsift.smells.profile import Column, Profile
 from cellsift.smells.smell import EXAMPLES, Smell
-from cellsift.smells.wording import counted, listing, quote, quoted, shorten
+from cellsift.support.wording import counted, listed, quote, quoted, shorten
 
 # In fewer rows, equal values are as likely to be chance.
 _ENOUGH_ROWS = 5
@@ -92,7 +92,7 @@ def constant_columns(profile: Profile) -> Iterator[Smell]:
         yield Smell(
             "constant_column",
             list(constants),
-            listing(facts),
+            listed(facts),
             "A value that never varies tells no rows apart: state it once, beside the table.",
             cells.height,
             list(constants.values())[:EXAMPLES],

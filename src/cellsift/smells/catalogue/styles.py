@@ -5,7 +5,7 @@ from itertools import islice
 
 from cellsift.smells.profile import Column, shapes_of
 from cellsift.smells.smell import Smell
-from cellsift.smells.wording import listing, quote
+from cellsift.support.wording import listed, quote
 
 Styles = dict[str, list[str]]
 
@@ -37,7 +37,7 @@ def mixture(kind: str, column: Column, styles: Styles, what: str, advice: str) -
     """The finding for several styles. Its count is of the cells that are not in the first."""
     counts = [column.count(values) for values in styles.values()]
     samples = [column.commonest(values)[0] for values in styles.values()]
-    tally = listing(
+    tally = listed(
         f"{count:,} like {quote(sample)}" for count, sample in zip(counts, samples, strict=True)
     )
     return Smell(kind, [column.name], f"{what}: {tally}", advice, sum(counts[1:]), samples)

@@ -2,7 +2,7 @@
 
 from cellsift.smells.profile import Column
 from cellsift.smells.smell import Smell
-from cellsift.smells.wording import counted, quote, quoted
+from cellsift.support.wording import counted, quote_from, quoted
 
 _SIGNS_OF_ODD_SPACING = ("\0 ", " \0", "  ", "\t", "\xa0", "\n\0", "\0\n")
 
@@ -43,7 +43,7 @@ def mixed_spacing(column: Column) -> Smell | None:
         "mixed_spacing",
         [column.name],
         f"{counted(count, 'cell', 'has', 'have')} leading, trailing or doubled spaces, "
-        f"such as {quote(examples[0], focus)}",
+        f"such as {quote_from(examples[0], focus)}",
         "Trim the values and collapse runs of spaces: they hide matches in filters and joins.",
         count,
         examples,

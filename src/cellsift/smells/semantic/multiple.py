@@ -8,7 +8,7 @@ from cellsift.smells.semantic.network import Reading
 from cellsift.smells.semantic.separators import Separator
 from cellsift.smells.semantic.wholes import ROLES
 from cellsift.smells.smell import Smell
-from cellsift.smells.wording import counted, quote, quoted
+from cellsift.support.wording import counted, quote, quoted
 
 _KINDS = [ROLES.index("list"), ROLES.index("merged")]
 _LIST = (

@@ -11,7 +11,7 @@ from cellsift.smells.semantic.groups import THRESHOLD, Group, find_groups
 from cellsift.smells.semantic.network import Reading
 from cellsift.smells.semantic.wholes import CODE, ROLES
 from cellsift.smells.smell import EXAMPLES, Smell
-from cellsift.smells.wording import quote, quoted
+from cellsift.support.wording import quote, quoted
 
 _MOST_HOLDERS = 12
 
