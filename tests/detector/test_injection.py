@@ -31,6 +31,7 @@ def test_the_seed_decides(sales):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_does_damage(sales, kind):
     table = reported_table(0, 600)[0] if kind == "sources" else sales
+    table = table.with_columns(city=pl.lit("Genève")) if kind == "misdecoded" else table
     rate = 0.1 if kind == "systematic" else 0.005
     assert cellsift.inject(table, rate, [kind]).errors["kind"].unique().to_list() == [kind]
 

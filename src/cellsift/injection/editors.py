@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable
 from random import Random
 
-from cellsift.injection.scene import Editor
+from cellsift.injection.clean_table import Editor
 from cellsift.values.nulls import PLACEHOLDERS
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,15})?")

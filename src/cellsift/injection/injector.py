@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from cellsift.errors import UsageError
-from cellsift.injection import cell_faults, row_faults
-from cellsift.injection.scene import Fault, Scene
+from cellsift.injection import cell_faults, human_faults, row_faults
+from cellsift.injection.clean_table import CleanTable, Fault
 from cellsift.tables.reading import read_table
 
 _FAULTS: dict[str, tuple[Fault, float]] = {
@@ -35,6 +35,13 @@ _FAULTS: dict[str, tuple[Fault, float]] = {
     "impossible_date": (cell_faults.impossible_date, 0.6),
     "negative": (cell_faults.negative, 0.9),
     "combination": (row_faults.combination, 2.5),
+    "whitespace": (human_faults.whitespace, 1.5),
+    "variant": (human_faults.variant, 1.5),
+    "misspelling": (human_faults.misspelling, 1.5),
+    "stray_text": (human_faults.stray_text, 0.8),
+    "misdecoded": (human_faults.misdecoded, 0.5),
+    "malformed": (human_faults.malformed, 0.8),
+    "misplaced": (human_faults.misplaced, 0.4),
 }
 KINDS: Mapping[str, float] = {kind: weight for kind, (_, weight) in _FAULTS.items()}
 """Each kind of error, and how often it is drawn."""
@@ -56,12 +63,12 @@ class Injector:
 
     def __init__(self, clean: pl.DataFrame) -> None:
         self._clean = clean
-        self._scene = Scene(clean)
+        self._table = CleanTable(clean)
 
     def inject(self, rate: float, kinds: Mapping[str, float], seed: int) -> Injection:
-        scene, rng = self._scene, Random(seed)
-        budget = round(rate * scene.height * scene.width)
-        faults = rng.randint(max(len(kinds) // 3, 2), len(kinds) + scene.width)
+        table, rng = self._table, Random(seed)
+        budget = round(rate * table.height * table.width)
+        faults = rng.randint(max(len(kinds) // 3, 2), len(kinds) + table.width)
         wrong: dict[tuple[int, int], tuple[str, str]] = {}
         idle = 0
         while len(wrong) < budget and idle < _PATIENCE:
@@ -69,14 +76,14 @@ class Injector:
             before = len(wrong)
             share = 1 if kind in ("sources", "systematic") else rng.uniform(0.3, 2) / faults
             quota = min(budget, before + max(round(budget * share), 1))
-            strain = [0] * scene.width
+            strain = [0] * table.width
             # An accident spoils a minority of a column; beyond that it is a systematic fault.
-            most = scene.height * (1 if share == 1 else max(0.3, 1.5 * rate))
-            for edit in _FAULTS[kind][0](scene, rng, rng.randrange(scene.width)):
+            most = table.height * (1 if share == 1 else max(0.3, 1.5 * rate))
+            for edit in _FAULTS[kind][0](table, rng, rng.randrange(table.width)):
                 if kind == "systematic" and len(edit) > quota - before:
                     break
                 for row, column, text in edit[: budget - len(wrong)]:
-                    if text != scene.cells[column][row] and (row, column) not in wrong:
+                    if text != table.cells[column][row] and (row, column) not in wrong:
                         wrong[row, column] = text, kind
                         strain[column] += 1
                 if len(wrong) >= quota or (edit and strain[edit[0][1]] >= most):
@@ -86,7 +93,7 @@ class Injector:
 
     def _apply(self, wrong: dict[tuple[int, int], tuple[str, str]]) -> Injection:
         names = self._clean.columns
-        dirty = [list(column) for column in self._scene.cells]
+        dirty = [list(column) for column in self._table.cells]
         for (row, column), (text, _) in wrong.items():
             dirty[column][row] = text
         errors = [(row, names[column], wrong[row, column][1]) for row, column in sorted(wrong)]

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 import polars as pl
 
+from cellsift.profile.column import ColumnProfile
 from cellsift.profile.table import TableProfile
-from cellsift.representation.column import Column
 from cellsift.representation.evidence import Evidence
 
 Edit = list[tuple[int, int, str]]
@@ -19,32 +19,42 @@ _STUDIED_ROWS = 20_000
 _CLUSTERED = 0.25
 
 
-class Scene:
+class CleanTable:
     def __init__(self, cells: pl.DataFrame) -> None:
         self._frame = cells
         self.cells: list[list[str]] = [series.to_list() for series in cells]
         """Column by column."""
         self.height, self.width = cells.shape
+        self._shares: dict[str, list[float]] = {}
+
+    @cached_property
+    def profile(self) -> TableProfile:
+        studied = self._frame.head(_STUDIED_ROWS)
+        return TableProfile(studied.rename(lambda name: name.encode().hex()), studied.columns)
+
+    @property
+    def columns(self) -> list[ColumnProfile]:
+        return self.profile.columns
 
     @cached_property
     def rules(self) -> Evidence:
-        """The dependencies, formulas, orders and keys that the clean table obeys."""
-        studied = self._frame.head(_STUDIED_ROWS)
-        return Evidence(
-            TableProfile(studied.rename(lambda name: name.encode().hex()), studied.columns), {}
-        )
+        """The formulas and orders that the clean table obeys."""
+        return Evidence(self.profile, {})
 
     @cached_property
-    def columns(self) -> list[Column]:
-        columns = [Column(each.cells, each) for each in self.rules.profile.columns]
-        for column, profile in zip(columns, self.rules.profiles, strict=True):
-            profile.measure(column, is_new=False)
-        return columns
+    def dated(self) -> list[int]:
+        return [each.at for each in self.columns if each.date_style]
 
-    def mostly(self, reading: str) -> list[int]:
-        """The columns in which most of the different values have that reading."""
-        readings = [column.readings.get(reading) for column in self.columns]
-        return [at for at, each in enumerate(readings) if each is not None and each.mean() > 0.7]
+    @cached_property
+    def numeric(self) -> list[int]:
+        undated = [each for each in self.columns if not each.date_style]
+        return [each.at for each in undated if each.share(np.isfinite(each.numbers)) > 0.7]
+
+    def matching(self, pattern: str, share: float) -> list[int]:
+        """The columns in which more than `share` of the cells with a value match."""
+        if pattern not in self._shares:
+            self._shares[pattern] = [c.share(c.values.str.contains(pattern)) for c in self.columns]
+        return [at for at, found in enumerate(self._shares[pattern]) if found > share]
 
     def shuffled_rows(self, rng: Random) -> list[int]:
         return rng.sample(range(self.height), self.height)
@@ -56,7 +66,7 @@ class Scene:
         if len(columns) == 1 and self.height <= _STUDIED_ROWS and rng.random() < _CLUSTERED:
             # Faults often follow a value of the column itself, or of another such as a branch.
             guide = self.columns[rng.choice((columns[0], rng.randrange(self.width)))]
-            turns = draws.permutation(len(guide.texts))[guide.codes[order]]
+            turns = draws.permutation(len(guide.values))[guide.codes[order]]
             spared = draws.random(len(order)) > rng.choice((1, 0.6, 0.3))
             order = order[np.lexsort((turns, spared))]
         for cell in order:
@@ -65,5 +75,5 @@ class Scene:
                 yield [(row, columns[at], editor(text))]
 
 
-Fault = Callable[[Scene, Random, int], Iterator[Edit]]
+Fault = Callable[[CleanTable, Random, int], Iterator[Edit]]
 """Given a column to start from, yields edits that share one cause, until it runs out."""

@@ -1,0 +1,58 @@
+"""Faults that maintainers of real tables make and later correct: a slip in a cell or two."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from cellsift.injection import slips
+from cellsift.injection.clean_table import CleanTable, Edit, Fault
+
+
+def _slip_in(pattern: str, share: float, ways: Sequence[tuple[slips.Slip, float]]) -> Fault:
+    """Slips in a column of which more than `share` of the values match `pattern`."""
+
+    def fault(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
+        if columns := table.matching(pattern, share):
+            yield from table.edit(rng, [rng.choice(columns)], slips.editor(rng, ways))
+
+    return fault
+
+
+_WORDS = r"^[^@/_]*\pL{3}[^@/_]*$"
+
+whitespace = _slip_in(r"\pL", 0.3, slips.WHITESPACE)
+misspelling = _slip_in(r"(?:^|\s)\pL{5,20}(?:$|[\s,])", 0.3, slips.MISSPELLINGS)
+stray_text = _slip_in(r"\D", 0.5, slips.STRAY_TEXT)
+misdecoded = _slip_in(r"[^\x00-\x7F]|&", 0, slips.MISDECODINGS)
+malformed = _slip_in(
+    r"://|@\w+\.|^\+?[\d(][\d()]+[- ][\d() -]{5,}$|^\pL+[-_]?\d{3}", 0.7, slips.MALFORMATIONS
+)
+
+
+def variant(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
+    """Another way to write a name that other rows keep, without which nothing would show."""
+    names = [table.columns[at] for at in table.matching(_WORDS, 0.5)]
+    if repeating := [each for each in names if (each.counts[each.is_real] > 2).any()]:
+        chosen = rng.choice(repeating)
+        spare = dict(zip(chosen.values, ((chosen.counts - 1) // 2).tolist(), strict=True))
+        rewrite = slips.editor(rng, slips.VARIANTS)
+
+        def vary(text: str) -> str:
+            if not spare.get(text):
+                return text
+            other = rewrite(text)
+            spare[text] -= other != text
+            return other
+
+        yield from table.edit(rng, [chosen.at], vary)
+
+
+def misplaced(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
+    """A value typed in the column beside its own, or two neighbours that change places."""
+    if table.width < 2:
+        return
+    other = rng.choice([at for at in (column - 1, column + 1) if 0 <= at < table.width])
+    exchanged = rng.random() < 0.5
+    for row in table.shuffled_rows(rng):
+        own, stray = table.cells[column][row], table.cells[other][row]
+        if stray and stray != own:
+            yield [(row, column, stray), *([(row, other, own)] if exchanged and own else [])]
