@@ -1,0 +1,35 @@
+"""How likely a value is to be wrong, given how many others keep the habit that it breaks."""
+
+from typing import NamedTuple
+
+_STEEPNESS = 3
+
+
+class Habit(NamedTuple):
+    """What is known of one kind of exception before any table is seen."""
+
+    certainty: float = 0.9
+    """The chance that a lone exception among very many values is wrong."""
+    tolerance: float = 0.05
+    """The share of exceptions at which they are as likely a second way of writing as a fault.
+
+    About 0.02 for a rare shape, 0.1 for a stray mark, and 1 or more for what nobody means.
+    """
+
+    def strength(self, keeping: float, breaking: float) -> float:
+        """Count distinct values or groups: a copy of a value is no further evidence.
+
+        Where nothing breaks the habit yet, this is the strength of the first value that does.
+        """
+        breaking = max(breaking, 1)
+        # Half an exception more is allowed for, so that a few values make no firm habit.
+        share = (breaking + 0.5) / (keeping + breaking + 1)
+        return float(self.certainty / (1 + (share / self.tolerance) ** _STEEPNESS))
+
+
+def either(*strengths: float) -> float:
+    """The strength of independent pieces of evidence against one cell."""
+    innocence = 1.0
+    for strength in strengths:
+        innocence *= 1 - strength
+    return 1 - innocence

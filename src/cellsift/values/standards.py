@@ -1,0 +1,83 @@
+"""The names and codes of countries, their regions, currencies and languages."""
+
+import re
+import unicodedata
+from functools import cache
+
+# Used in practice, by the EU and the World Bank among others, though ISO 3166 lacks them.
+_CUSTOMARY_COUNTRY_CODES = ("xk", "xkx", "eu")
+
+
+def plain(name: str) -> str:
+    """Lower case, without accents or punctuation: the form in which the sets hold names."""
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("&", "and"))
+    return re.sub(r"[\W_]+", "", letters)
+
+
+@cache
+def country_codes() -> frozenset[str]:
+    import pycountry
+
+    listed = (*pycountry.countries, *pycountry.historic_countries)
+    codes = (code.lower() for each in listed for code in (each.alpha_2, each.alpha_3))
+    return frozenset((*codes, *_CUSTOMARY_COUNTRY_CODES))
+
+
+@cache
+def country_names() -> dict[str, str]:
+    """Each English name in its plain form, and as it is written."""
+    import pycountry
+    from babel import Locale
+
+    fields = ("name", "common_name", "official_name")
+    listed = (*pycountry.countries, *pycountry.historic_countries)
+    names = [getattr(each, field, "") for each in listed for field in fields]
+    names += Locale("en").territories.values()
+    return {plain(name): name for name in names if name}
+
+
+@cache
+def region_codes() -> dict[str, frozenset[str]]:
+    """For each country, the codes of its states or provinces, without its own."""
+    import pycountry
+
+    codes: dict[str, set[str]] = {}
+    for each in pycountry.subdivisions:
+        codes.setdefault(each.country_code, set()).add(each.code[3:].lower())
+    codes["US"] |= {"aa", "ae", "ap", "fm", "mh", "pw"}  # The post office's own.
+    return {country: frozenset(each) for country, each in codes.items()}
+
+
+@cache
+def region_names() -> dict[str, str]:
+    import pycountry
+
+    return {plain(each.name): each.name for each in pycountry.subdivisions}
+
+
+@cache
+def currency_codes() -> frozenset[str]:
+    """Withdrawn currencies too."""
+    import pycountry
+    from babel.numbers import list_currencies
+
+    current = (each.alpha_3 for each in pycountry.currencies)
+    return frozenset(code.lower() for code in (*list_currencies(), *current))
+
+
+@cache
+def language_codes() -> frozenset[str]:
+    import pycountry
+    from babel.core import get_global
+
+    fields = ("alpha_2", "alpha_3", "bibliographic")
+    codes = [getattr(each, field, "") for each in pycountry.languages for field in fields]
+    codes += [each.alpha_3 for each in pycountry.language_families]
+    return frozenset(filter(None, (*codes, *get_global("language_aliases"))))
+
+
+@cache
+def language_names() -> dict[str, str]:
+    from babel import Locale
+
+    return {plain(name): name for name in Locale("en").languages.values()}
