@@ -8,6 +8,7 @@ PLACEHOLDERS = (
     *("not available", "not applicable", "not specified", "not provided", "no data", "tbd", "tba"),
     *("-", "--", "---", "–", "—", "?", "??", "???", ".", "..", "...", "*", "**", "***", "xxx"),
     *("-999", "-9999", "-99999", "0000-00-00", "00/00/0000", "k.a.", "n/d", "s/d", "н/д", "未知"),
+    *("n.d.", "n.v.t.", "k. a.", "keine angabe", "unbekannt", "inconnu", "desconocido", "onbekend"),
     *("#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"),
 )
 
@@ -15,3 +16,8 @@ PLACEHOLDERS = (
 def is_placeholder(text: pl.Expr) -> pl.Expr:
     """Text that usually stands for "no value". An empty cell is not one."""
     return text.str.strip_chars().str.to_lowercase().is_in(PLACEHOLDERS)
+
+
+def is_placeholder_text(text: str) -> bool:
+    """`is_placeholder` for one text."""
+    return text.strip().lower() in PLACEHOLDERS

@@ -1,43 +1,53 @@
 """Write a number the way that a column writes its own."""
 
-import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeVar
 
 import polars as pl
 
-from cellsift.values.numbers import uses_decimal_comma
+from cellsift.values.numbers import read_amount, uses_decimal_comma
 
-_PARTS = re.compile(r"-?(\D*?)-?(\d(?:[\d.,'’\s]*\d)?)(\D*)")
+_Habit = TypeVar("_Habit")
+_READ = 200
 
 
 @dataclass(frozen=True)
 class NumberStyle:
-    prefix: str
-    suffix: str
-    mark: str
-    grouping: str
-    fewest_decimals: int
+    prefix: str = ""
+    suffix: str = ""
+    mark: str = "."
+    grouping: str = ""
+    fewest_decimals: int = 0
+    minus: str = "-#"
+    """As in `Amount`."""
 
     @staticmethod
     def of(texts: pl.Series) -> "NumberStyle":
-        mark = "," if uses_decimal_comma(texts) else "."
-        parts = [found for text in texts.head(300) if (found := _PARTS.fullmatch(text))]
-        affixes = Counter((found[1], found[3]) for found in parts).most_common(1)
-        pieces = [found[2].partition(mark) for found in parts]
-        groupings = Counter(
-            "".join(re.findall(r"\D", whole)[:1]) for whole, *_ in pieces if whole[3:]
-        )
-        decimals = sorted(len(fraction) for *_, fraction in pieces) or [0]
+        comma = uses_decimal_comma(texts.head(2000))
+        spread = texts.gather_every(len(texts) // _READ + 1).to_list()
+        amounts = [amount for text in spread if (amount := read_amount(text, comma))]
+        decimals = sorted(each.decimals for each in amounts) or [0]
         return NumberStyle(
-            *(affixes[0][0] if affixes else ("", "")),
-            mark,
-            groupings.most_common(1)[0][0] if groupings else "",
+            *_commonest(((each.prefix, each.suffix) for each in amounts), ("", "")),
+            "," if comma else ".",
+            _commonest((each.grouping for each in amounts if each.number.adjusted() > 2), ""),
             decimals[len(decimals) // 25],
+            _commonest((each.minus for each in amounts if each.minus), "-#"),
         )
 
-    def write(self, number: float) -> str:
-        whole, _, fraction = f"{abs(number):,.6f}".partition(".")
+    def write(self, number: float | Decimal) -> str:
+        """A float is rounded to six decimals; a Decimal keeps every digit."""
+        size = f"{number.copy_abs():,f}" if isinstance(number, Decimal) else f"{abs(number):,.6f}"
+        whole, _, fraction = size.partition(".")
         fraction = fraction.rstrip("0").ljust(self.fewest_decimals, "0")
         digits = whole.replace(",", self.grouping) + (self.mark + fraction if fraction else "")
-        return f"{'-' * (number < 0)}{self.prefix}{digits}{self.suffix}"
+        text = self.prefix + digits + self.suffix
+        return self.minus.replace("#", text) if number < 0 and size.strip("0.") else text
+
+
+def _commonest(habits: Iterable[_Habit], otherwise: _Habit) -> _Habit:
+    counts = Counter(habits)
+    return max(counts, key=counts.__getitem__, default=otherwise)

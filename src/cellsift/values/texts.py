@@ -51,6 +51,11 @@ def _alphabet(size: int) -> tuple[Ints, Hashes]:
     return classes, points.astype(np.uint64)
 
 
+def class_of(point: int) -> int:
+    classes, _ = _alphabet(128 if point < 128 else 0x10000)
+    return int(classes[min(point, len(classes) - 1)])
+
+
 class Runs:
     """Stretches of one class. Each text's runs begin with its edge."""
 
@@ -80,7 +85,7 @@ class Texts:
         self.series = series
         self.lengths = series.str.len_chars().to_numpy().astype(np.intp)
         self.clipped = series
-        if self.lengths.max() > _HEAD + _TAIL:
+        if self.lengths.max(initial=0) > _HEAD + _TAIL:
             ends = series.str.head(_HEAD) + series.str.tail(_TAIL)
             self.clipped = ends.zip_with(pl.Series(self.lengths > _HEAD + _TAIL), series)
         self.sizes = np.minimum(self.lengths, _HEAD + _TAIL) + 1
