@@ -15,7 +15,7 @@ ORDER = [
     *("errors", "support", "method", "labels", "values", "tables", "weights", "networks"),
     *("grouping", "profile", "representation", "checks", "batch", "injection", "sampling"),
     *("classification", "pipeline", "smells", "repair", "explanation", "rules", "problems"),
-    *("findings", "inspection", "reports", "result", "storage", "model", "detection"),
+    *("findings", "inspection", "reports", "result", "storage", "detection", "model"),
     *("detector", "evaluation", "guard", "labelling", "spark", "cli", "__main__"),
 ]
 # The front door names every public class, and imports each on first use.

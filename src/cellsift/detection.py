@@ -1,20 +1,29 @@
 """Run an inspector over a whole table and gather the findings."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
-from cellsift.findings.findings import ERROR_KINDS, ERROR_SCHEMA, Findings
+from cellsift.findings.findings import Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
+from cellsift.problems.decision import Decision
+from cellsift.problems.flags import FLAG_SCHEMA, Flags
+from cellsift.problems.review import Review
 from cellsift.representation.evidence import Peers
-from cellsift.support.arrays import Floats
+from cellsift.support.arrays import Floats, Mask
+from cellsift.support.inputs import File
 from cellsift.support.wording import listed
 from cellsift.tables.table import Table
 
 
 class Detection:
-    """`cells` is `table` in the pipeline's form, and `peers` describes it."""
+    """`cells` is `table` in the pipeline's form, and `peers` describes it.
+
+    The table is judged once, however many sets of decisions its findings are asked for under.
+    """
 
     def __init__(
         self,
@@ -28,35 +37,91 @@ class Detection:
         self._is_whole = is_whole
         self._pipeline, self._inspector = pipeline, inspector
         self._table, self._cells, self._peers = table, cells, peers
+        self._judged: tuple[Floats, Flags] | None = None
 
-    def probabilities(self) -> Floats:
+    @property
+    def inputs(self) -> tuple[File, ...]:
+        return self._table.inputs
+
+    def probabilities(self, decisions: Mapping[str, Decision]) -> Floats:
         """Rows by the table's own columns."""
-        needs_kinds = not set(self._inspector.choices.ignore).isdisjoint(ERROR_KINDS)
-        return self._run(explain=needs_kinds)[0]
+        if decisions or self._inspector.overrides.ignored_kinds:
+            return self._decided(self.review(decisions)).copy()
+        return self._run(explain=False)[0]
 
-    def findings(self, smells: pl.DataFrame, labelled_rows: int) -> Findings:
-        probabilities, parts = self._run(explain=True)
-        empty = (
-            ERROR_SCHEMA.to_frame()
-            .drop("source_row")
-            .with_columns(safe=False, rule=pl.lit(""), cause=pl.lit(""))
-            .clear()
-        )
-        flagged = pl.concat([empty, *parts], how="diagonal")
-        errors = pl.concat([self._structure(), flagged], how="diagonal")
-        errors = self._numbered(errors).select(ERROR_SCHEMA.names())
-        errors = errors.sort(-pl.col("probability"), "row", maintain_order=True)
-        known = self._inspector.layout.positions
-        extra = [repr(header) for header in self._table.cells.columns if header not in known]
-        notes = (
-            (f"Not judged, because the model has no such column: {listed(extra)}.",)
-            if extra
-            else ()
-        )
-        threshold, changes = self._inspector.choices.threshold, self._changes(flagged)
+    def review(self, decisions: Mapping[str, Decision]) -> Review:
+        return Review(self._judge()[1], decisions)
+
+    def findings(
+        self,
+        smells: pl.DataFrame,
+        labelled_rows: int,
+        decisions: Mapping[str, Decision] | None = None,
+    ) -> Findings:
+        """Under these decisions or, by default, the inspector's own."""
+        choices, known = self._inspector.choices, self._inspector.layout.positions
+        review = self.review(choices.decisions if decisions is None else decisions)
+        extra = [header for header in self._table.cells.columns if header not in known]
+        notes = []
+        if extra:
+            names = listed([*map(repr, extra)])
+            notes.append(f"Not judged, because the model has no such column: {names}.")
         return Findings(
-            self._table, errors, probabilities, smells, changes, threshold, labelled_rows, notes
+            review,
+            self._decided(review),
+            smells,
+            choices.threshold,
+            labelled_rows,
+            tuple(notes),
+            skipped=(*(name for name in choices.ignore if name in known), *extra),
+            skipped_kinds=tuple(self._inspector.overrides.ignored_kinds),
         )
+
+    def inspect(self, row: int, decisions: Mapping[str, Decision]) -> pl.DataFrame:
+        """Every cell of one row of the pipeline's own table, without judging the others."""
+        batch, place = self._pipeline.locate(row)
+        chances, flagged = self._inspector.examine(batch, row - place, only=place)
+        one = Table(self._table.cells.slice(row, 1), self._table.source_rows[row : row + 1])
+        flags = Flags(
+            one, flagged.with_columns(row=pl.lit(0, pl.Int64)), None, lambda h: self._exempt(h, row)
+        )
+        review = Review(flags, decisions)
+        headers, positions = one.cells.columns, self._inspector.layout.positions
+        judged = chances[place, [positions[header] for header in headers]].astype(float).round(4)
+        cells = pl.DataFrame({"column": headers, "value": one.cells.row(0), "judged": judged})
+        decided = pl.concat([review.cells, review.cleared]).select("column", "probability")
+        details = review.cells.select("column", "kind", "reason", "suggestion")
+        cells = cells.join(decided, "column", "left", maintain_order="left")
+        cells = cells.select("column", "value", pl.coalesce("probability", "judged"))
+        return cells.join(details, "column", "left", maintain_order="left")
+
+    def _judge(self) -> tuple[Floats, Flags]:
+        if self._judged is None:
+            probabilities, parts = self._run(explain=True)
+            probabilities.flags.writeable = False
+            flagged = pl.concat([FLAG_SCHEMA.to_frame(), self._structure(), *parts], how="diagonal")
+            learned, headers = self._pipeline.profile.headers, self._inspector.layout.headers
+            names = dict(zip(learned, headers, strict=True))
+            self._judged = probabilities, Flags(self._table, flagged, names, self._exempt)
+        return self._judged
+
+    def _exempt(self, header: str, only: int | None = None) -> Mask:
+        at = self._inspector.layout.positions[header]
+        column = self._cells.to_series(at)
+        if only is None:
+            return self._inspector.overrides.exempt(column, at)
+        return self._inspector.overrides.exempt(column.slice(only, 1), at, only)
+
+    def _decided(self, review: Review) -> Floats:
+        """The probabilities, with those of the cells that a decision settles at 1 or 0."""
+        probabilities = self._judge()[0]
+        if not review.decisions:
+            return probabilities
+        settled = pl.concat([review.cells.filter("approved"), review.cleared]).drop_nulls("column")
+        at = settled["column"].cast(pl.Enum(self._table.cells.columns)).to_physical().to_numpy()
+        probabilities = probabilities.copy(order="F")
+        probabilities[settled["row"].to_numpy(), at] = settled["probability"].to_numpy()
+        return probabilities
 
     def _run(self, explain: bool) -> tuple[Floats, list[pl.DataFrame]]:
         inspector, cells = self._inspector, self._table.cells
@@ -75,26 +140,12 @@ class Detection:
         return probabilities, [part for parts in outcomes for part in parts]
 
     def _structure(self) -> pl.DataFrame:
-        odd_rows = () if "structure" in self._inspector.choices.ignore else self._table.odd_rows
+        overrides = self._inspector.overrides
+        odd_rows = () if "structure" in overrides.ignored_kinds else self._table.odd_rows
         rows = [
-            (odd.row, None, None, odd.text, 1.0, "structure", odd.reason, None) for odd in odd_rows
+            (odd.row, odd.text, 1.0, "structure", odd.reason, odd.row in overrides.structure)
+            for odd in odd_rows
+            if overrides.structure.get(odd.row, True)
         ]
-        return pl.DataFrame(rows, ERROR_SCHEMA, orient="row")
-
-    def _changes(self, flagged: pl.DataFrame) -> pl.DataFrame:
-        confident = flagged.filter("safe").select(
-            "row", "column", old="value", new="suggestion", reason="reason"
-        )
-        headers = self._inspector.layout.headers
-        corrected = [
-            (row, headers[at], self._cells.item(row, at), text, "your correction")
-            for (row, at), text in self._inspector.corrections.items()
-        ]
-        changes = pl.concat([pl.DataFrame(corrected, confident.schema, orient="row"), confident])
-        changes = changes.unique(["row", "column"], keep="first", maintain_order=True)
-        changes = self._numbered(changes.filter(pl.col("old") != pl.col("new")))
-        return changes.sort("row", "column").select("row", "source_row", *confident.columns[1:])
-
-    def _numbered(self, found: pl.DataFrame) -> pl.DataFrame:
-        source_rows = self._table.source_rows[found["row"].to_numpy()]
-        return found.with_columns(source_row=pl.Series(source_rows, dtype=pl.Int64))
+        names = ("row", "value", "probability", "kind", "reason", "labelled")
+        return pl.DataFrame(rows, {name: FLAG_SCHEMA[name] for name in names}, orient="row")

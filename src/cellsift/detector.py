@@ -1,6 +1,7 @@
 """The public way in: fit a table, label some rows, detect."""
 
 import os
+import threading
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -20,16 +21,21 @@ from cellsift.findings.layout import Layout
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
 from cellsift.model import LabelledModel, Model
+from cellsift.problems.deciding import decide
+from cellsift.problems.decision import Decision
+from cellsift.problems.review import Review
 from cellsift.result import Result
 from cellsift.storage.model_file import SavedModel, read_model, write_model
 from cellsift.support.arrays import Floats
-from cellsift.support.overwriting import refuse_overwriting
+from cellsift.support.inputs import File, files_behind
 from cellsift.support.progress import report
 from cellsift.support.wording import listed
 from cellsift.tables.reading import read_table
 from cellsift.tables.table import Table
 
 _READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
+_CHANGING = threading.RLock()
+"""Held while any detector's labels or choices are replaced. One of its own could not be copied."""
 
 
 class Detector:
@@ -65,23 +71,31 @@ class Detector:
         self._labels: Mapping[int, RowLabel] = {}
         self._skipped: frozenset[int] = frozenset()
         self._labelled_model: LabelledModel | None = None
+        self._last_batch: Detection | None = None
+        self._model_files: tuple[File, ...] = ()
+        self.history: Any = None
+        """The guard's record of earlier batches, as JSON data. It is saved with the model."""
         self._smells: dict[Any, pl.DataFrame] = {}
 
     def fit(self, source: Any, /, **reader_options: Any) -> Self:
-        """Learn from a path, a database URL or a frame. Any earlier labels are dropped."""
+        """Learn from a path, a database URL or a frame. Earlier labels and decisions go."""
         table = _read(source, reader_options)
         _check_names(self._choices, table.cells.columns)
         if self.smell_model is not None:
             from cellsift.smells.bert.model_folder import ModelFolder
 
             ModelFolder(os.fspath(self.smell_model))  # A bad folder is reported before the work.
-        return self.adopt(Model.fit(table, self.method, self.seed))
+        model = Model.fit(table, self.method, self.seed)
+        model.pipeline  # noqa: B018  (learned now, before threads can share the model)
+        return self.adopt(model)
 
     def adopt(self, model: Model) -> Self:
         """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
         _check_names(self._choices, model.table.cells.columns)
         self._model, self._smells = model, {}
-        self._labels, self._skipped, self._labelled_model = {}, frozenset(), None
+        self._labels, self._skipped = {}, frozenset()
+        self._labelled_model = LabelledModel(model, {})
+        self._choices, self._last_batch = replace(self._choices, decisions={}), None
         return self
 
     @property
@@ -93,9 +107,10 @@ class Detector:
     @property
     def labelled_model(self) -> LabelledModel:
         """The model under the present labels."""
-        if self._labelled_model is None:
-            self._labelled_model = LabelledModel(self.model, self._labels)
-        return self._labelled_model
+        with _CHANGING:
+            if self._labelled_model is None or self._labelled_model.labels != self._labels:
+                self._labelled_model = LabelledModel(self.model, self._labels)
+            return self._labelled_model
 
     @property
     def table(self) -> Table:
@@ -137,6 +152,50 @@ class Detector:
     def accept(self, accept: Mapping[str, Iterable[Any]] | None) -> None:
         self._choose(accept=accept)
 
+    @property
+    def decisions(self) -> Mapping[str, Decision]:
+        """By problem, oldest first."""
+        return MappingProxyType(self._choices.decisions)
+
+    @decisions.setter
+    def decisions(self, decisions: Mapping[str, Decision]) -> None:
+        self._choose(decisions=decisions)
+
+    def approve(
+        self,
+        problem: str,
+        *,
+        leave_out: Iterable[int] = (),
+        repair: Any = None,
+        spelling: str | None = None,
+    ) -> None:
+        """The problem's cells are wrong and its suggestions right: `fixed()` applies them.
+
+        The cells in the rows `leave_out` stay flagged and unchanged. `repair` replaces the
+        suggestions, with one text for all or a dict from old texts to new. `spelling` is the
+        variant that survives. The problem is one of the table that was judged last.
+        """
+        if isinstance(repair, Mapping):
+            repair = {text_of(old): text_of(new) for old, new in repair.items()}
+        elif repair is not None:
+            repair = text_of(repair)
+        options = {"leave_out": [*leave_out], "repair": repair, "spelling": spelling}
+        self._keep(decide(self._review_with(problem), problem, True, **options))
+
+    def dismiss(self, problem: str, *, leave_out: Iterable[int] = ()) -> None:
+        """The problem's cells are right, but for those in the rows `leave_out`."""
+        self._keep(decide(self._review_with(problem), problem, False, leave_out=[*leave_out]))
+
+    def reopen(self, problem: str) -> None:
+        """Take back the approval or the dismissal of a problem."""
+        with _CHANGING:
+            if problem not in self.decisions:
+                raise UsageError(
+                    f"Problem {problem!r} is neither approved nor dismissed, so there is nothing "
+                    "to take back. The detector's decisions hold those that are."
+                )
+            self.decisions = {key: each for key, each in self.decisions.items() if key != problem}
+
     def ask(self) -> int | None:
         """The unlabelled row worth labelling next; None if none is left."""
         labelled_model = self.labelled_model
@@ -163,18 +222,26 @@ class Detector:
     def label_cell(self, row: int, column: str, wrong: bool, correction: Any = None) -> None:
         """Label one cell, and leave the rest of the row as it was."""
         row, column = self._row(row), self._column(column)
-        old, cell = self._labels.get(row, RowLabel()), {column}
-        mended = {name: text for name, text in old.corrections.items() if name != column}
-        if wrong and correction is not None:
-            mended[column] = text_of(correction)
-        if wrong:
-            self._set(row, RowLabel(old.wrong | cell, old.right - cell, mended))
-        else:
-            self._set(row, RowLabel(old.wrong - cell, old.right | cell, mended))
+        with _CHANGING:
+            old, cell = self._labels.get(row, RowLabel()), {column}
+            mended = {name: text for name, text in old.corrections.items() if name != column}
+            if wrong and correction is not None:
+                mended[column] = text_of(correction)
+            if wrong:
+                self._set(row, RowLabel(old.wrong | cell, old.right - cell, mended, old.structure))
+            else:
+                self._set(row, RowLabel(old.wrong - cell, old.right | cell, mended, old.structure))
+
+    def label_structure(self, row: int, wrong: bool) -> None:
+        """Say whether a row's having too many or too few fields is a fault."""
+        row = self._row(row)
+        with _CHANGING:
+            self._set(row, replace(self._labels.get(row, RowLabel()), structure=bool(wrong)))
 
     def skip(self, row: int) -> None:
         """Do not ask about this row again."""
-        self._skipped |= {self._row(row)}
+        with _CHANGING:
+            self._skipped |= {self._row(row)}
 
     def unlabel(self, row: int) -> None:
         """Forget the row's label, or that it was skipped."""
@@ -184,24 +251,26 @@ class Detector:
         """Judge the fitted table or, given one, another table with the same columns."""
         table = self.table if source is None else _read(source, reader_options)
         detection = self._own_detection() if source is None else self._new_detection(table)
-        findings = detection.findings(self._find_smells(table), len(self._labels))
+        sizes = [len(label.wrong | label.right) for label in self._labels.values()]
+        whole_rows = sizes.count(self.table.cells.width)
+        findings = detection.findings(self._find_smells(table), whole_rows, self._choices.decisions)
+        findings = replace(
+            findings,
+            labelled_cells=sum(sizes) - whole_rows * self.table.cells.width,
+            inputs=(*self.table.inputs, *self._model_files),
+        )
+        self._last_batch = None if source is None else detection
         for note in findings.notes:
             warnings.warn(note, CellsiftWarning, stacklevel=2)
         return Result(findings)
 
     def probabilities(self) -> Floats:
         """`detect().probabilities` as an array, without the cost of reasons and smells."""
-        return self._own_detection().probabilities()
+        return self._own_detection().probabilities(self._choices.decisions)
 
     def inspect(self, row: int) -> pl.DataFrame:
         """A row's cells: column, value, probability and, if flagged, kind, reason, suggestion."""
-        row = self._row(row)
-        batch, place = self.model.pipeline.locate(row)
-        found = self.labelled_model.own_inspector(self._choices).describe_row(
-            batch, row - place, place
-        )
-        order = pl.Series(self.table.cells.columns).to_frame("column")
-        return order.join(found, "column", maintain_order="left")
+        return self._detection().inspect(self._row(row), self._choices.decisions)
 
     def related(self, column: str) -> tuple[str, ...]:
         """The columns that determine this one, best first."""
@@ -212,8 +281,8 @@ class Detector:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model. It holds rows of the table: all of a small one, a sample of a large."""
-        refuse_overwriting(path, [self.table.path])
-        write_model(self.saved(), path)
+        inputs = self.table.inputs + (self._last_batch.inputs if self._last_batch else ())
+        write_model(self.saved(), path, inputs)
 
     def saved(self) -> SavedModel:
         model = self.model
@@ -225,42 +294,73 @@ class Detector:
             model.layout.headers,
             model.table_rows,
             model.unique_shares,
-            model.pipeline.method,
-            model.pipeline.seed,
+            model.method,
+            model.seed,
             self._choices,
             {places[row]: label for row, label in self._labels.items()},
             frozenset(places[row] for row in self._skipped if row in places),
+            history=self.history,
         )
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls.restore(read_model(path))
+        saved = read_model(path)
+        if note := saved.note_on_origin(path):
+            warnings.warn(note, CellsiftWarning, stacklevel=2)
+        detector = cls.restore(saved)
+        detector._model_files = files_behind([path])
+        return detector
 
     @classmethod
     def restore(cls, saved: SavedModel) -> Self:
         learned = saved.reference_rows, saved.table_rows, saved.unique_shares
         model = Model(saved.table, Layout(saved.column_order), *learned, saved.method, saved.seed)
+        model.pipeline  # noqa: B018
         detector = cls(saved.method, saved.seed).adopt(model)
         detector._choices, detector._labels = saved.choices, saved.labels
-        detector._skipped = saved.skipped
+        detector._labelled_model = LabelledModel(model, saved.labels)
+        detector._skipped, detector.history = saved.skipped, saved.history
         return detector
 
     def _own_detection(self) -> Detection:
-        model, pipeline = self.model, self.model.pipeline
-        if not model.is_whole:
+        if not self.model.is_whole:
             raise UsageError(
-                f"This model holds only a sample of its table's {model.table_rows:,} rows. "
+                f"This model holds only a sample of its table's {self.model.table_rows:,} rows. "
                 "Give detect() the table to judge."
             )
-        inspector = self.labelled_model.own_inspector(self._choices)
-        return Detection(pipeline, inspector, model.table, pipeline.table, pipeline.peers)
+        return self._detection()
+
+    def _detection(self) -> Detection:
+        """Of the model's own rows. It outlasts decisions, but no other change."""
+        labelled, choices = self.labelled_model, replace(self._choices, decisions={})
+        kept = labelled.detection
+        if kept is None or kept[0] != choices:
+            model, pipeline = labelled.model, labelled.model.pipeline
+            inspector = labelled.own_inspector(choices)
+            detection = Detection(pipeline, inspector, model.table, pipeline.table, pipeline.peers)
+            kept = labelled.detection = choices, detection
+        return kept[1]
 
     def _new_detection(self, table: Table) -> Detection:
-        inspector = self.labelled_model.new_inspector(table.cells.columns, self._choices)
-        inspector = replace(inspector, odd_rows=tuple(odd.row for odd in table.odd_rows))
+        odd_rows = tuple(odd.row for odd in table.odd_rows)
+        inspector = self.labelled_model.new_inspector(table.cells.columns, self._choices, odd_rows)
         cells = inspector.layout.arrange(table.cells)
         report("Comparing rows that share a key")
         return Detection(self.model.pipeline, inspector, table, cells, self.model.new_peers(cells))
+
+    def _review_with(self, problem: str) -> Review:
+        """Of the batch that was judged last if it has this problem, or else of the own table."""
+        decisions = {key: each for key, each in self.decisions.items() if key != problem}
+        if self._last_batch is not None:
+            review = self._last_batch.review(decisions)
+            if not self.model.is_whole or (review.cells["problem"] == problem).any():
+                return review
+        return self._own_detection().review(decisions)
+
+    def _keep(self, decision: Decision) -> None:
+        with _CHANGING:
+            others = {key: each for key, each in self.decisions.items() if key != decision.problem}
+            self.decisions = others | {decision.problem: decision}
 
     def _find_smells(self, table: Table) -> pl.DataFrame:
         from cellsift.smells import find_smells
@@ -273,16 +373,20 @@ class Detector:
         return known[key]
 
     def _set(self, row: int, label: RowLabel | None) -> None:
-        self._skipped -= {row}
-        if self._labels.get(row) != label:
-            others = {other: each for other, each in self._labels.items() if other != row}
-            self._labels, self._labelled_model = others | ({row: label} if label else {}), None
+        with _CHANGING:
+            self._skipped -= {row}
+            if self._labels.get(row) != label:
+                others = {other: each for other, each in self._labels.items() if other != row}
+                self._labels = others | ({row: label} if label else {})
+                # Made now, so that snapshots share what it works out later.
+                self._labelled_model = LabelledModel(self.model, self._labels)
 
     def _choose(self, **changes: Any) -> None:
-        choices = Choices.checked(**(vars(self._choices) | changes))
-        if self._model:
-            _check_names(choices, self.table.cells.columns)
-        self._choices = choices
+        with _CHANGING:
+            choices = Choices.checked(**(vars(self._choices) | changes))
+            if self._model:
+                _check_names(choices, self.table.cells.columns)
+            self._choices = choices
 
     def _row(self, row: Any) -> int:
         height = self.table.cells.height
@@ -316,10 +420,10 @@ def _read(source: Any, options: dict[str, Any]) -> Table:
 def _check_names(choices: Choices, columns: list[str]) -> None:
     for name in choices.accept.keys() - columns:
         raise _unknown("column", name, columns)
-    if others := [name for name in choices.ignore if name not in (*columns, *ERROR_KINDS)]:
+    if others := set(choices.ignored_kinds(columns)) - set(ERROR_KINDS):
         from cellsift.smells import SMELL_KINDS
 
-        for name in set(others) - set(SMELL_KINDS):
+        for name in others - set(SMELL_KINDS):
             raise _unknown("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
 
 

@@ -1,25 +1,23 @@
 """Judge, explain and mend one batch of rows. Every interface, Spark included, runs this code."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
-from cellsift.classification.classifier import RIGHT, WRONG, Judge
+from cellsift.classification.classifier import Judge
 from cellsift.explanation.explainer import Explainer
 from cellsift.findings.choices import Choices
 from cellsift.findings.layout import Layout
-from cellsift.pipeline import Verdicts
+from cellsift.findings.overrides import Overrides
+from cellsift.problems.flags import FLAG_SCHEMA
 from cellsift.support.arrays import Floats, Mask
 
 if TYPE_CHECKING:
     from cellsift.repair.suggestions import Repairer
-
-_NEVER = -1
-"""In place of a probability: a cell that no threshold may flag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +25,18 @@ class Inspector:
     judge: Judge
     get_repairer: "Callable[[], Repairer]"
     """Called only for suggestions, so that bare probabilities need not wait for its imports."""
-    layout: Layout
-    """The judged table's headers, in the pipeline's order."""
-    choices: Choices
-    """In terms of those headers."""
+    overrides: Overrides
     scope: str
-    verdicts: Verdicts = field(default_factory=dict)
-    corrections: Mapping[tuple[int, int], str] = field(default_factory=dict)
-    """Labels, where the judged table is the labelled one."""
-    odd_rows: tuple[int, ...] = ()
-    has_corrections: bool = field(default=False, kw_only=True)
+    has_corrections: bool = False
     """Whether the labels, of this table or another, give any right values."""
+
+    @property
+    def layout(self) -> Layout:
+        return self.overrides.layout
+
+    @property
+    def choices(self) -> Choices:
+        return self.overrides.choices
 
     @property
     def repairer(self) -> "Repairer":
@@ -61,57 +60,24 @@ class Inspector:
         if only is not None:
             marks[np.arange(len(marks)) != only] = False
         flagged = self.describe(batch, start, chances, marks)
-        hidden = flagged.filter(pl.col("kind").is_in(self.choices.ignore))
-        positions = [self.layout.positions[header] for header in hidden["column"]]
-        chances[hidden["row"].to_numpy() - start, positions] = 0
-        return np.maximum(chances, 0), flagged.filter(~pl.col("kind").is_in(self.choices.ignore))
-
-    def describe_row(self, batch: Batch, start: int, row: int) -> pl.DataFrame:
-        """Every cell of one row of the batch. Only flagged ones have a kind and a reason."""
-        chances, flagged = self.examine(batch, start, only=row)
-        cells = {
-            "column": self.layout.headers,
-            "value": batch.cells.row(row),
-            "probability": chances[row].astype(np.float64).round(4),
-        }
-        details = flagged.select("column", "kind", "reason", "suggestion")
-        return pl.DataFrame(cells).join(details, "column", "left")
+        if kinds := self.overrides.ignored_kinds:
+            is_hidden = pl.col("kind").is_in(kinds) & ~pl.col("corrected").fill_null(False)
+            hidden, flagged = flagged.filter(is_hidden), flagged.filter(~is_hidden)
+            at = hidden["column"].cast(pl.Enum(self.layout.headers)).to_physical().to_numpy()
+            chances[hidden["row"].to_numpy() - start, at] = 0
+        return np.maximum(chances, 0), flagged
 
     def describe(self, batch: Batch, start: int, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """The marked cells, each with its kind, reason, suggestion, safe, rule and cause."""
+        """The marked cells, with the columns of `FLAG_SCHEMA`."""
         found = self.explainer.describe(batch, chances, marks)
+        found = pl.concat([FLAG_SCHEMA.to_frame(), found], how="diagonal")
         found = found.with_columns(pl.col("row") + start, pl.col("column").cast(pl.UInt32))
-        labelled = found.with_row_index().filter(pl.col("probability") == 1)
-        if labelled.height:
-            found = self._with_labels(found, labelled)
-        return found.with_columns(column=pl.Series(self.layout.headers).gather(found["column"]))
+        found = self.overrides.with_labels(found)
+        headers = pl.Series(self.layout.headers).gather(found["column"])
+        return found.with_columns(column=headers).select(*FLAG_SCHEMA)
 
     def _chances(self, batch: Batch, start: int) -> Floats:
         chances = self.judge.predict(batch).astype(np.float32)
         if self.has_corrections:
             chances = np.maximum(chances, self.repairer.taught_faults(batch.cells))
-        chances = np.minimum(chances.round(4), 0.9999)
-        rows = range(start, start + batch.cells.height)
-        chances[[row - start for row in self.odd_rows if row in rows]] = _NEVER
-        for header, values in self.choices.accept.items():
-            at = self.layout.positions[header]
-            chances[batch.cells.to_series(at).is_in(values).to_numpy(), at] = _NEVER
-        for row, verdict in self.verdicts.items():
-            if row in rows:
-                chances[row - start, verdict == WRONG] = 1
-                chances[row - start, verdict == RIGHT] = _NEVER
-        ignored = [
-            at for at, header in enumerate(self.layout.headers) if header in self.choices.ignore
-        ]
-        chances[:, ignored] = _NEVER
-        return chances
-
-    def _with_labels(self, found: pl.DataFrame, labelled: pl.DataFrame) -> pl.DataFrame:
-        reasons, suggestions, safe = (
-            found[name].clone() for name in ("reason", "suggestion", "safe")
-        )
-        reasons.scatter(labelled["index"], "you labelled this cell wrong")
-        for index, row, column in labelled.select("index", "row", "column").rows():
-            if (row, column) in self.corrections:
-                suggestions[index], safe[index] = self.corrections[row, column], True
-        return found.with_columns(reasons, suggestions, safe)
+        return self.overrides.apply(chances, batch.cells, start)

@@ -12,3 +12,5 @@ class RowLabel:
     right: frozenset[str] = frozenset()
     corrections: Mapping[str, str] = field(default_factory=dict)
     """Right values for some of the wrong cells."""
+    structure: bool | None = None
+    """For a row with too many or too few fields: whether that is a fault."""

@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from cellsift.classification.classifier import RIGHT, UNKNOWN, WRONG, Judge
+from cellsift.detection import Detection
 from cellsift.errors import TableError
 from cellsift.findings.choices import Choices
 from cellsift.findings.layout import Layout
+from cellsift.findings.overrides import Overrides
 from cellsift.inspection import Inspector
 from cellsift.labels import RowLabel
 from cellsift.method import Method
@@ -42,11 +44,15 @@ class Model:
     ) -> None:
         self.table, self.layout, self.reference_rows = table, layout, reference_rows
         self.table_rows, self.unique_shares = table_rows, unique_shares
-        shares = {layout.positions[header]: share for header, share in unique_shares.items()}
-        cells = layout.arrange(table.cells)
-        self.pipeline = Pipeline(
-            cells, layout.headers, reference_rows, method, seed, table_rows, shares
-        )
+        self.method, self.seed = method, seed
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """The costly part, which a model that is only saved never needs."""
+        layout = self.layout
+        shares = {layout.positions[header]: share for header, share in self.unique_shares.items()}
+        learned = self.reference_rows, self.method, self.seed, self.table_rows, shares
+        return Pipeline(layout.arrange(self.table.cells), layout.headers, *learned)
 
     @staticmethod
     def fit(table: Table, method: Method, seed: int) -> "Model":
@@ -79,6 +85,8 @@ class LabelledModel:
 
     def __init__(self, model: Model, labels: Mapping[int, RowLabel]) -> None:
         self.model, self.labels = model, dict(sorted(labels.items()))
+        self.detection: tuple[Choices, Detection] | None = None
+        """Of the model's own table, with the choices that it was made under."""
 
     @cached_property
     def verdicts(self) -> Verdicts:
@@ -125,10 +133,16 @@ class LabelledModel:
         model, rows = self.model, len(self.model.reference_rows)
         scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
         odd_rows = tuple(odd.row for odd in model.table.odd_rows)
-        labels = self.verdicts, self.corrections
-        return self._inspector(model.layout, choices, scope, *labels, odd_rows)
+        structure = {
+            row: each.structure for row, each in self.labels.items() if each.structure is not None
+        }
+        labels = self.verdicts, self.corrections, structure
+        overrides = Overrides(model.layout, choices, odd_rows, *labels)
+        return self._inspector(overrides, scope)
 
-    def new_inspector(self, headers: list[str], choices: Choices) -> Inspector:
+    def new_inspector(
+        self, headers: list[str], choices: Choices, odd_rows: tuple[int, ...] = ()
+    ) -> Inspector:
         """For another table, which has these headers."""
         layout = self.model.layout.matched(headers)
         renamed = dict(zip(self.model.layout.headers, layout.headers, strict=True))
@@ -138,8 +152,8 @@ class LabelledModel:
             accept={renamed[header]: values for header, values in choices.accept.items()},
         )
         scope = f"{len(self.model.reference_rows):,} rows learned from"
-        return self._inspector(layout, choices, scope)
+        return self._inspector(Overrides(layout, choices, odd_rows), scope)
 
-    def _inspector(self, *details: Any) -> Inspector:
+    def _inspector(self, overrides: Overrides, scope: str) -> Inspector:
         corrected = bool(self.corrections)
-        return Inspector(self.judge, lambda: self.repairer, *details, has_corrections=corrected)
+        return Inspector(self.judge, lambda: self.repairer, overrides, scope, corrected)

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from cellsift.findings.findings import Findings
+from cellsift.problems.deciding import spellings
 from cellsift.reports import write_report
 from cellsift.reports.text import one_line
 from cellsift.support.terminal import printable
@@ -22,6 +23,20 @@ class Result:
     def errors(self) -> pl.DataFrame:
         """A row for each flagged cell, likeliest first."""
         return self.findings.errors
+
+    @property
+    def problems(self) -> pl.DataFrame:
+        """A row for each set of cells that one decision settles, the weightiest first."""
+        return self.findings.problems
+
+    @property
+    def dismissed(self) -> pl.DataFrame:
+        """The dismissed problems, the latest first, each with how many cells it hides here."""
+        return self.findings.review.dismissed
+
+    def spellings(self, problem: str) -> list[tuple[str, int]]:
+        """The variants that a problem merges, the survivor first, each with its number of rows."""
+        return spellings(self.findings.review, problem)
 
     @property
     def smells(self) -> pl.DataFrame:
@@ -44,7 +59,7 @@ class Result:
         write_report(self.findings, path)
 
     def fixed(self, *, join: Sequence[Any] = (), split: Sequence[str] = ()) -> Any:
-        """The table with your corrections and the confident suggestions applied.
+        """The table with your corrections, the safe repairs and the approved ones applied.
 
         It is the kind of frame that was scanned, or a Polars frame of text for a path. `join`
         names columns to make one of, as `["first", "last"]` or a list of such groups; `split`
@@ -67,8 +82,8 @@ class Result:
 
         table = self.findings.table
         if not (join or split):
-            return write_copy(table, self.changes, path)
-        write_cells(self._reshaped(join, split), path, like=table)
+            return write_copy(table, self.changes, path, self.findings.inputs)
+        write_cells(self._reshaped(join, split), path, table, self.findings.inputs)
         return self.changes
 
     def _reshaped(self, join: Sequence[Any], split: Sequence[str]) -> pl.DataFrame:

@@ -126,7 +126,7 @@ def rewritten(data, **changes):
         (lambda data: data[:-6] + b"\0" * 6, "damaged"),
         (lambda data: rewritten(data, column_order=["x"]), "damaged"),
         (lambda data: rewritten(data, reference_rows=[9999]), "damaged"),
-        (lambda data: rewritten(data, version=2), "newer release"),
+        (lambda data: rewritten(data, version=99), "newer release"),
     ],
 )
 def test_a_bad_model_file_is_explained_and_untouched(model, damage, message):

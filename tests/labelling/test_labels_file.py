@@ -98,7 +98,7 @@ def test_a_file_saved_by_an_editor_or_joined_is_read_and_extended(path, content)
         (b'{"cellsift": "model", "format": 1}\n', "not a cellsift labels file"),
         (b'{"action": "ign', "not a cellsift labels file"),
         (b"PK\x03\x04\xff\xfe", "not a cellsift labels file"),
-        (b'{"cellsift": "labels", "format": 2}\n{"new": 1}\n', "newer cellsift"),
+        (b'{"cellsift": "labels", "format": 99}\n{"new": 1}\n', "newer cellsift"),
         (HEADER + SOUND[:20] + b"\n" + SOUND, "damaged at line 2"),
         (HEADER + SOUND + b"stray words", "damaged at line 3"),
         (HEADER + SOUND.replace(b'"a"', b'"\\ud800"'), "damaged at line 2"),

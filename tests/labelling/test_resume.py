@@ -44,7 +44,7 @@ def test_a_format_1_file_opens():
     assert set(detector.ignore) == {"split_value"}
     assert set(detector.accept["city"]) == {"Chur"}
     assert len(notes) == 1
-    assert notes[0].startswith("Using 3 labelled rows, 1 accepted value and")
+    assert notes[0].startswith("Using 1 labelled row, 2 labelled cells, 1 accepted value and")
 
 
 def test_saved_choices_add_to_the_detectors_own():

@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cellsift.findings.findings import ERROR_SCHEMA, Findings
+from cellsift.findings.findings import Findings
+from cellsift.problems.flags import FLAG_SCHEMA, Flags
+from cellsift.problems.review import Review
 from cellsift.result import Result
 from cellsift.tables.table import Table
 
@@ -43,14 +45,17 @@ def build(columns, errors=(), smells=(), near=None, **fields):
         if column is not None:
             probabilities[row, cells.columns.index(column)] = probability
         reason = f"No other row has {value[:60]}"
-        records.append((row, row + 2, column, value, probability, kind, reason, suggestion))
-    frame = pl.DataFrame(records, schema=ERROR_SCHEMA, orient="row")
+        records.append((row, column, value, probability, kind, reason, suggestion))
+    names = ["row", "column", "value", "probability", "kind", "reason", "suggestion"]
+    frame = pl.DataFrame(records, {name: FLAG_SCHEMA[name] for name in names}, orient="row")
+    frame = frame.with_columns(
+        safe=(pl.col("probability") > 0.9) & pl.col("suggestion").is_not_null()
+    )
+    table = Table(cells, np.arange(cells.height) + 2, fields.pop("name", "towns.csv"))
     findings = {
-        "table": Table(cells, np.arange(cells.height) + 2, fields.pop("name", "towns.csv")),
-        "errors": frame.sort("probability", descending=True, maintain_order=True),
+        "review": Review(Flags(table, frame), {}),
         "probabilities": probabilities,
         "smells": pl.DataFrame(list(smells), schema=SMELL_SCHEMA),
-        "changes": frame.filter(pl.col("probability") > 0.9).drop_nulls("suggestion"),
         "threshold": 0.5,
         "labelled_rows": 0,
     }

@@ -13,7 +13,7 @@ from cellsift.cli.progress import showing_progress
 from cellsift.errors import UsageError
 from cellsift.reports import RECORD_FORMATS, check_format
 from cellsift.support import progress
-from cellsift.support.atomic import atomic_path
+from cellsift.support.overwriting import output_path
 from cellsift.support.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -96,7 +96,9 @@ def _write(result: "Result", changes_path: Path, args: argparse.Namespace) -> "p
     """The list is drafted first and put in place last, so a failure leaves neither file."""
     from cellsift.reports.records import write_records
 
-    with atomic_path(changes_path) as draft:
+    with output_path(
+        changes_path, [*result.findings.table.inputs, *result.findings.inputs]
+    ) as draft:
         write_records(result.changes, draft)
         made = result.save_fixed(args.output, join=args.join, split=args.split)
         if made.height < result.changes.height:

@@ -1,11 +1,15 @@
 """What the user wants flagged, whatever the classifier thinks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
 from cellsift.errors import UsageError
+from cellsift.problems.decision import Decision
+
+KIND_PREFIX = "kind:"
+"""Names a kind where a column has the same name."""
 
 
 @dataclass(frozen=True)
@@ -15,9 +19,17 @@ class Choices:
     """Columns, and kinds of error or smell."""
     accept: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Values that are right, by column."""
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    """By problem, oldest first."""
+
+    def ignored_kinds(self, columns: Collection[str]) -> list[str]:
+        """A name that is one of the table's columns means that column alone."""
+        return [name.removeprefix(KIND_PREFIX) for name in self.ignore if name not in columns]
 
     @staticmethod
-    def checked(threshold: Any, ignore: Any, accept: Any) -> "Choices":
+    def checked(
+        threshold: Any, ignore: Any, accept: Any, decisions: Mapping[str, Decision] | None = None
+    ) -> "Choices":
         if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
             raise UsageError(
                 f"threshold is a probability from 0 to 1, but {threshold!r} was given."
@@ -25,7 +37,7 @@ class Choices:
         if not isinstance(accept or {}, Mapping):
             raise UsageError("accept takes values by column, as in accept={'city': ['Ely']}.")
         accepted = {str(column): texts(values) for column, values in (accept or {}).items()}
-        return Choices(float(threshold), texts(ignore), accepted)
+        return Choices(float(threshold), texts(ignore), accepted, dict(decisions or {}))
 
 
 def texts(given: Any) -> tuple[str, ...]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cellsift.findings.choices import KIND_PREFIX
 from cellsift.findings.findings import ERROR_KINDS
 from cellsift.labels import RowLabel
-from cellsift.storage.label_entries import Choice, ChoiceEntry, RowEntry, RowKey
+from cellsift.storage.label_entries import Choice, ChoiceEntry, DecisionEntry, RowEntry, RowKey
 from cellsift.storage.labels_file import LabelsFile, Saved
 from cellsift.storage.row_keys import find_rows
 from cellsift.support.wording import counted, listed
@@ -29,7 +30,10 @@ class Follower:
         """The labels and skips in force, oldest first."""
         self.choices: list[Choice] = []
         """The saved choices in force. They add to those that the detector came with."""
+        self.decisions: dict[str, DecisionEntry] = {}
+        """The saved decisions in force, by problem, oldest first."""
         self._detector = detector
+        self._own_decisions = dict(detector.decisions)
         self._file = labels_file
         self._own_ignore = tuple(detector.ignore)
         self._own_accept = dict(detector.accept or {})
@@ -45,6 +49,7 @@ class Follower:
         if changed:
             self._follow_rows(entry for entry in saved.entries if isinstance(entry, RowEntry))
             self._follow_choices(entry for entry in saved.entries if isinstance(entry, ChoiceEntry))
+            self._follow_decisions(e for e in saved.entries if isinstance(e, DecisionEntry))
         self._saved = saved
         return changed
 
@@ -53,12 +58,17 @@ class Follower:
             return True
         from cellsift.smells import SMELL_KINDS
 
-        return choice.value is None and choice.name in (*ERROR_KINDS, *SMELL_KINDS)
+        kind = choice.name.removeprefix(KIND_PREFIX)
+        return choice.value is None and kind in (*ERROR_KINDS, *SMELL_KINDS)
 
     def summary(self) -> list[str]:
         accepted = sum(choice.value is not None for choice in self.choices)
+        width = self._detector.table.cells.width
+        sizes = [len(e.label.wrong | e.label.right) for e in self.rows.values() if e.label]
         counts = {
-            "labelled row": sum(entry.label is not None for entry in self.rows.values()),
+            "labelled row": sizes.count(width),
+            "labelled cell": sum(size for size in sizes if size < width),
+            "decision": len(self.decisions),
             "accepted value": accepted,
         }
         parts = [counted(count, noun) for noun, count in counts.items() if count]
@@ -137,8 +147,20 @@ class Follower:
             for column in sorted(label.wrong | label.right):
                 wrong = column in label.wrong
                 detector.label_cell(row, column, wrong, label.corrections.get(column))
+        if label.structure is not None:
+            detector.label_structure(row, label.structure)
         if entry.skipped:
             detector.skip(row)
+
+    def _follow_decisions(self, entries: Iterable[DecisionEntry]) -> None:
+        latest: dict[str, DecisionEntry] = {}
+        for entry in entries:
+            latest.pop(entry.problem, None)
+            latest[entry.problem] = entry
+        own = {key: each for key, each in self._own_decisions.items() if key not in latest}
+        saved = {key: entry.decision for key, entry in latest.items() if entry.decision}
+        self.decisions = {key: latest[key] for key in saved}
+        self._detector.decisions = own | saved
 
     def _follow_choices(self, entries: Iterable[ChoiceEntry]) -> None:
         latest = {entry.choice: entry.active for entry in entries}

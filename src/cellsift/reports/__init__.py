@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cellsift.errors import UsageError
-from cellsift.support.atomic import atomic_path
-from cellsift.support.overwriting import refuse_overwriting
+from cellsift.support.overwriting import output_path
 
 if TYPE_CHECKING:
     from cellsift.findings.findings import Findings
@@ -32,6 +31,5 @@ def check_format(path: str | os.PathLike[str], formats: tuple[str, ...] = FORMAT
 def write_report(findings: "Findings", path: str | os.PathLike[str]) -> list[str]:
     """Write the report, and return a sentence for each thing that it leaves out."""
     writer = import_module(f"cellsift.reports.{_WRITERS[check_format(path)]}")
-    refuse_overwriting(path, [findings.table.path])
-    with atomic_path(path) as draft:
+    with output_path(path, [*findings.table.inputs, *findings.inputs]) as draft:
         return list(writer.write(findings, draft))

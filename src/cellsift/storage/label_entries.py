@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cellsift.labels import RowLabel
+from cellsift.problems.decision import Decision
+from cellsift.storage.decision_records import decision_from, decision_record
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,22 @@ class ChoiceEntry:
     active: bool = True
 
 
-Entry = RowEntry | ChoiceEntry
+@dataclass(frozen=True)
+class DecisionEntry:
+    """It replaces earlier entries on the problem. No decision reopens it."""
+
+    problem: str
+    decision: Decision | None = None
+
+
+Entry = RowEntry | ChoiceEntry | DecisionEntry
 
 
 def to_record(entry: Entry) -> dict[str, Any]:
+    if isinstance(entry, DecisionEntry):
+        if entry.decision is None:
+            return {"action": "reopen", "problem": entry.problem}
+        return decision_record(entry.decision)
     if isinstance(entry, ChoiceEntry):
         name, value = entry.choice.name, entry.choice.value
         if value is None:
@@ -61,6 +75,8 @@ def to_record(entry: Entry) -> dict[str, Any]:
             "corrections": dict(entry.label.corrections),
             "right": sorted(entry.label.right),
         }
+        if entry.label.structure is not None:
+            record["structure"] = entry.label.structure
         if entry.skipped:
             record["skipped"] = True
     return record | {"cells": dict(sorted(entry.key.cells)), "copy": entry.key.copy}
@@ -71,6 +87,9 @@ def from_record(record: object) -> Entry:
     if not isinstance(record, dict):
         raise ValueError("it is not a JSON object")
     action = checked_field(record, "action", str)
+    if action in ("approve", "dismiss", "reopen"):
+        decision = None if action == "reopen" else decision_from(record)
+        return DecisionEntry(checked_field(record, "problem", str), decision)
     if action == "ignore":
         return ChoiceEntry(
             Choice(checked_field(record, "name", str)), checked_field(record, "active", bool)
@@ -97,7 +116,8 @@ def _label(record: dict[str, Any], columns: set[str]) -> RowLabel:
         raise ValueError("it judges a column that is not among its cells")
     if wrong & right or not corrections.keys() <= wrong:
         raise ValueError("it calls a cell both right and wrong")
-    return RowLabel(wrong, right, corrections)
+    structure = checked_field(record, "structure", bool) if "structure" in record else None
+    return RowLabel(wrong, right, corrections, structure)
 
 
 def checked_field(record: dict[str, Any], name: str, kind: type) -> Any:

@@ -21,7 +21,8 @@ from cellsift.support.atomic import atomic_path
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same, without decisions on problems."""
 SUFFIX = ".labels.jsonl"
 
 _HEADER = {"cellsift": "labels", "format": FORMAT}
@@ -46,6 +47,8 @@ class Saved:
     """The file without its torn end."""
     torn: bool = False
     """Whether the last line was cut short, as by a crash before its label was confirmed."""
+    format: int = FORMAT
+    """That of its first header."""
 
 
 class LabelsFile:
@@ -87,9 +90,13 @@ class LabelsFile:
                 "Type it again; a terminal must be set to UTF-8."
             ) from error
         with self.locked():
-            sound = self.read().sound
+            saved = self.read()
+            sound = saved.sound
             if not sound.removeprefix(codecs.BOM_UTF8).strip():
                 self._create(_line(_HEADER) + line)
+                return
+            if saved.format < FORMAT:
+                self._create(_migrated(sound) + line)
                 return
             os.truncate(self.path, len(sound))
             try:
@@ -141,7 +148,7 @@ class LabelsFile:
 
     def _parse(self, content: bytes, known: Saved) -> Saved:
         entries = list(known.entries)
-        has_header = bool(entries)
+        has_header, version = bool(entries), known.format
         lines = content[len(known.sound) :].removeprefix(codecs.BOM_UTF8).split(b"\n")
         torn = has_header or any(line.strip() for line in lines[:-1])
         torn = torn and _is_torn(lines[-1])
@@ -153,13 +160,14 @@ class LabelsFile:
             record = _record(line)
             # A header may come again, where two files were joined end to end.
             if not has_header or (record is not None and "cellsift" in record):
-                self._check_header(record)
+                found = self._check_header(record)
+                version = version if has_header else found
                 has_header = True
             else:
                 entries.append(self._entry(record, number))
-        return Saved(tuple(entries), content, torn)
+        return Saved(tuple(entries), content, torn, version)
 
-    def _check_header(self, record: dict[str, Any] | None) -> None:
+    def _check_header(self, record: dict[str, Any] | None) -> int:
         version = record.get("format") if record and record.get("cellsift") == "labels" else None
         if not isinstance(version, int) or version < 1:
             raise SavedFileError(
@@ -171,6 +179,7 @@ class LabelsFile:
                 f"{self.path} was written by a newer cellsift (labels format {version}; this "
                 f"release reads up to {FORMAT}), so it was left untouched. Upgrade cellsift."
             )
+        return version
 
     def _entry(self, record: dict[str, Any] | None, number: int) -> Entry:
         try:
@@ -180,6 +189,12 @@ class LabelsFile:
                 f"The labels file {self.path} is damaged at line {number}: {error}. "
                 "It was left untouched. Mend or delete that line; the others stand without it."
             ) from error
+
+
+def _migrated(content: bytes) -> bytes:
+    """An older file under today's header, so that an older release says that it is too new."""
+    _, _, entries = content.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")
+    return _line(_HEADER) + entries + b"\n" * (entries[-1:] not in (b"", b"\n"))
 
 
 def _line(record: dict[str, Any]) -> bytes:

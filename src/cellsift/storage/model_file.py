@@ -8,25 +8,37 @@ import gzip
 import json
 import os
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from cellsift import __version__
 from cellsift.errors import CellsiftError, SavedFileError
 from cellsift.findings.choices import Choices
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
+from cellsift.storage.decision_records import decision_from, decision_record
 from cellsift.support.arrays import Ints
-from cellsift.support.atomic import atomic_path
+from cellsift.support.inputs import Input
+from cellsift.support.overwriting import output_path
 from cellsift.tables.table import OddRow, Table
 
-FORMAT, VERSION = "cellsift model", 1
+FORMAT, VERSION = "cellsift model", 2
 _MOST_BYTES = 2**31
 _OPENING = b'{"format": "cellsift model"'
+_DAMAGE = (
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
+    *(CellsiftError, pl.exceptions.PolarsError),
+)
+
+
+def weights_id() -> str:
+    files = sorted((Path(__file__).parents[1] / "weights").glob("*.npz"))
+    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +54,40 @@ class SavedModel:
     choices: Choices
     labels: Mapping[int, RowLabel]
     skipped: frozenset[int]
+    history: Any = None
+    """The guard's record of earlier batches, as JSON data."""
+    release: str = __version__
+    weights: str | None = field(default_factory=weights_id)
+    """What made it. A model in format 1 does not name its weights."""
+
+    def note_on_origin(self, path: str | os.PathLike[str]) -> str | None:
+        """What to tell the user, if the model was made by another release or other weights."""
+        if self.release != __version__:
+            origin = f"cellsift {self.release}, and this is {__version__}"
+        elif self.weights not in (None, weights_id()):
+            origin = f"the weights {self.weights}, and these are {weights_id()}"
+        else:
+            return None
+        return (
+            f"The model {path} was made with {origin}. It opens whole, but its findings may "
+            "differ from those it gave then. Save it again once you have checked them."
+        )
 
 
-def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
+def write_model(
+    model: SavedModel, path: str | os.PathLike[str], inputs: Iterable[Input] = ()
+) -> None:
     table = model.table
     document = {
         "format": FORMAT,
         "version": VERSION,
+        "release": model.release,
+        "weights": model.weights,
         "method": str(model.method),
         "seed": model.seed,
         **vars(model.choices),
+        "decisions": [*map(decision_record, model.choices.decisions.values())],
+        "history": model.history,
         "table_name": Path(table.name).name if table.path else table.name,
         "table_rows": model.table_rows,
         "unique_shares": model.unique_shares,
@@ -62,6 +98,7 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
                 "wrong": sorted(label.wrong),
                 "right": sorted(label.right),
                 "corrections": label.corrections,
+                "structure": label.structure,
             }
             for row, label in sorted(model.labels.items())
         ],
@@ -71,7 +108,7 @@ def write_model(model: SavedModel, path: str | os.PathLike[str]) -> None:
         "source_rows": table.source_rows.tolist(),
         "cells": {series.name: series.to_list() for series in table.cells},
     }
-    with atomic_path(path) as draft:
+    with output_path(path, [*table.inputs, *inputs]) as draft:
         draft.write_bytes(gzip.compress(json.dumps(document).encode(), compresslevel=3, mtime=0))
 
 
@@ -100,12 +137,35 @@ def read_model(path: str | os.PathLike[str]) -> SavedModel:
             f"format {VERSION}. Upgrade cellsift."
         )
     try:
-        return _parse(document)
-    except (LookupError, TypeError, ValueError, CellsiftError, pl.exceptions.PolarsError) as error:
+        return _parse(_migrated(document))
+    except _DAMAGE as error:
         raise damaged from error
 
 
+def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    added: dict[str, Any] = {
+        "release": "0.1.0",
+        "weights": None,
+        "decisions": [],
+        "rules": None,
+        "history": None,
+    }
+    labels = [each | {"structure": None} for each in document["labels"]]
+    return document | added | {"labels": labels}
+
+
+_MIGRATIONS = {1: _from_format_1}
+"""Each takes a document in that format to the next."""
+
+
+def _migrated(document: dict[str, Any]) -> dict[str, Any]:
+    while (version := document["version"]) != VERSION:
+        document = _MIGRATIONS[version](document) | {"version": version + 1}
+    return document
+
+
 def _parse(document: dict[str, Any]) -> SavedModel:
+    decisions = {each.problem: each for each in map(decision_from, document["decisions"])}
     cells = pl.DataFrame(document["cells"], dict.fromkeys(document["cells"], pl.String))
     odd_rows = tuple(OddRow(**odd) for odd in document["odd_rows"])
     source_rows = np.array(document["source_rows"], np.int64)
@@ -117,23 +177,29 @@ def _parse(document: dict[str, Any]) -> SavedModel:
         {name: float(share) for name, share in dict(document["unique_shares"]).items()},
         resolve(document["method"]),
         int(document["seed"]),
-        Choices.checked(document["threshold"], document["ignore"], document["accept"]),
+        Choices.checked(document["threshold"], document["ignore"], document["accept"], decisions),
         {
             int(each["row"]): RowLabel(
-                frozenset(each["wrong"]), frozenset(each["right"]), dict(each["corrections"])
+                frozenset(each["wrong"]),
+                frozenset(each["right"]),
+                dict(each["corrections"]),
+                each["structure"],
             )
             for each in document["labels"]
         },
         frozenset(map(int, document["skipped"])),
+        document["history"],
+        str(document["release"]),
+        document["weights"],
     )
     rows = [*model.reference_rows.tolist(), *model.labels, *model.skipped]
     named = {*model.unique_shares, *model.choices.accept}.union(
         *(label.wrong | label.right | set(label.corrections) for label in model.labels.values())
     )
     if not (
-        document["version"] == VERSION
-        and sorted(model.column_order) == sorted(cells.columns)
+        sorted(model.column_order) == sorted(cells.columns)
         and named <= set(cells.columns)
+        and 0 <= model.seed < 2**31
         and len(source_rows) == cells.height >= len(model.reference_rows) > 0
         and 0 <= min(rows) <= max(rows) < cells.height
         and not any(series.has_nulls() for series in cells)
