@@ -16,7 +16,9 @@ pytestmark = pytest.mark.neural
 GUESTS = pl.DataFrame(
     {
         "birth_date_day": ["21", "14", "17", "30"],
-        "email": ["ann@lee.com", "bo@stone.org", "cy@hill.net", "di@fox.com"],
+        # The same values, so only the header tells the two apart. A header that smelly ones begin
+        # with, such as "email", has too few records here: the seed or the rounding would decide it.
+        "quantity": ["21", "14", "17", "30"],
         "details": ["Ann Lee | 34 | open", "Bo Stone | 51 | paid", "Cy Hill | 8 | paid", ""],
         "empty": [""] * 4,
     }
@@ -55,10 +57,20 @@ def test_the_saved_model_is_scored_without_its_training_records(trained, dataset
     assert evaluate(folder, dataset) == {kind: one.scores for kind, one in results.items()}
 
 
+def has_learned(judged):
+    """An untrained head gives about 0.5, on either side by chance."""
+    smelly = {"split_value": "birth_date_day", "multiple_value": "details"}
+    return all(judged[k][name] > 0.8 and judged[k]["quantity"] < 0.2 for k, name in smelly.items())
+
+
+def test_a_model_that_has_not_learned_misjudges_the_columns(dataset, tiny_bert, tmp_path):
+    train(dataset, tmp_path, Settings(tiny_bert, epochs=1, learning_rate=1e-12))
+    assert not has_learned(judge_columns(GUESTS, tmp_path))
+
+
 def test_columns_are_judged(model):
     judged = judge_columns(GUESTS, model)
-    assert judged["split_value"]["birth_date_day"] > 0.5 > judged["split_value"]["email"]
-    assert judged["multiple_value"]["details"] > 0.5 > judged["multiple_value"]["email"]
+    assert has_learned(judged), judged
     assert judged["split_value"]["empty"] == judged["multiple_value"]["empty"] == 0
     assert judge_columns(GUESTS.clear(), model)["split_value"] == dict.fromkeys(GUESTS.columns, 0)
 
