@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 from random import Random
 
 import numpy as np
 
-from cellsift.injection import editors
+from cellsift.injection import editors, quantities
 from cellsift.injection.clean_table import CleanTable, Edit
 
 
@@ -56,8 +57,15 @@ def out_of_domain(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]
 
 
 def unit(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
-    if numeric := table.numeric:
-        yield from table.edit(rng, [rng.choice(numeric)], editors.change_unit(rng))
+    if not table.numeric:
+        return
+    column, factor = (
+        rng.choice(table.numeric),
+        rng.choice((1000, 100, 60, 0.01, 0.001, 10, 12, 2.54)),
+    )
+    converted = quantities.resized(table.columns[column], lambda size: size * factor)
+    name = rng.choice(editors.UNITS) if rng.random() < 0.4 else ""
+    yield from table.edit(rng, [column], lambda text: converted(text) + name)
 
 
 def outlier(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
@@ -66,11 +74,12 @@ def outlier(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
     column = rng.choice(measures)
     if column in table.dated:
 
-        def in_another_age(text: str) -> str:
-            years = rng.choice((-100, -100, 100, 50, 200, 1000, -60))
-            return re.sub(r"(?:19|20)\d\d", lambda year: str(int(year[0]) + years), text, count=1)
+        def in_another_age(day: date) -> date:
+            return day.replace(day.year + rng.choice((-100, -100, 100, 50, 200, 1000, -60)))
 
-        yield from table.edit(rng, [column], in_another_age)
+        yield from table.edit(
+            rng, [column], quantities.redated(table.columns[column], in_another_age)
+        )
         return
     low, high = np.nanquantile(abs(table.columns[column].numbers), [0.02, 0.98])
     change = rng.choice(
@@ -80,23 +89,21 @@ def outlier(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
             lambda number: high + (high - low + 1e-3 * high) * 10 ** rng.uniform(0.3, 2),
         )
     )
-    yield from table.edit(rng, [column], lambda text: editors.with_number(text, change))
+    yield from table.edit(rng, [column], quantities.resized(table.columns[column], change))
 
 
 def noise(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
     """Numbers that a faulty meter or conversion has moved, though not always out of range."""
-    if not (numeric := table.numeric):
+    if not table.numeric:
         return
     spread = rng.choice((0.02, 0.1, 0.3, 0.5, 1))
-    raw = rng.random() < 0.35
 
-    def disturb(text: str) -> str:
-        factor = 1 + rng.choice((-1, 1)) * spread * rng.uniform(0.1, 1)
-        if raw and re.fullmatch(r"-?\d{1,15}\.\d+", text):
-            return repr(float(text) * factor)
-        return editors.with_number(text, lambda number: number * factor)
+    def disturbed(size: float) -> float:
+        return size * (1 + rng.choice((-1, 1)) * spread * rng.uniform(0.1, 1))
 
-    yield from table.edit(rng, rng.sample(numeric, min(len(numeric), rng.randint(1, 3))), disturb)
+    column = rng.choice(table.numeric)
+    raw = rng.random() < 0.35 and table.columns[column].number_style.fewest_decimals > 0
+    yield from table.edit(rng, [column], quantities.resized(table.columns[column], disturbed, raw))
 
 
 def copied(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
@@ -115,8 +122,9 @@ def negative(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
 
 
 def impossible_date(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
-    if dated := table.dated:
-        yield from table.edit(rng, [rng.choice(dated)], lambda t: editors.impossible_date(rng, t))
+    if table.dated:
+        column = rng.choice(table.dated)
+        yield from table.edit(rng, [column], quantities.impossible_date(rng, table.columns[column]))
 
 
 def systematic(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:

@@ -1,6 +1,6 @@
 """The clean table as the faults see it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
 from cellsift.representation.evidence import Evidence
 
@@ -49,6 +50,9 @@ class CleanTable:
     def numeric(self) -> list[int]:
         undated = [each for each in self.columns if not each.date_style]
         return [each.at for each in undated if each.share(np.isfinite(each.numbers)) > 0.7]
+
+    def holding(self, contents: Container[Content]) -> list[int]:
+        return [each.at for each in self.columns if each.content in contents]
 
     def matching(self, pattern: str, share: float) -> list[int]:
         """The columns in which more than `share` of the cells with a value match."""

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from random import Random
 
 from cellsift.injection.clean_table import Editor
+from cellsift.values.dates import split_date
 from cellsift.values.nulls import PLACEHOLDERS
 
-_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,15}(?:[.,]\d{1,15})?")
 _DIGITS = re.compile(r"\d{1,15}")
-_THREE_PARTS = re.compile(r"(\d+)([-/.])(\d+)[-/.](\d+)")
 _LOOKALIKES = dict(zip("0O1lI5S8Beaonuimc", "O0l1lS5B8coaunjne", strict=True))
 _MARKS = ("*", "**", "?", "#", "!", ".", ",", "_", "-", "'", '"', "+", "~", ";", "/", ")")
-_UNITS = ("%", " kg", " lbs", " km", " mi", "h", " min", " USD", " pcs", " units", "k", "m", " ft")
+UNITS = ("%", " kg", " lbs", " km", " mi", "h", " min", " USD", " pcs", " units", "k", "m", " ft")
 _NOTES = (
     " (est.)",
     " (old)",
@@ -80,9 +79,8 @@ def placeholder(rng: Random) -> Editor:
 def reformat(rng: Random, sample: str) -> Editor:
     """A change of form that alters `sample`, a value of the column, if any of them does."""
     mark, note, joint = rng.choice(_MARKS), rng.choice(_NOTES), rng.choice("/-. _")
-    units, sign = rng.sample(_UNITS, rng.choice((1, 1, 3))), rng.choice("$€£#~")
-    order = rng.choice(("312", "321", "213", "231", "132"))
-    parts = joint.join(rf"\g<{'134'[int(part) - 1]}>" for part in order)
+    units, sign = rng.sample(UNITS, rng.choice((1, 1, 3))), rng.choice("$€£#~")
+    order = rng.choice(((2, 0, 1), (2, 1, 0), (1, 0, 2), (1, 2, 0), (0, 2, 1)))
     textual: list[Editor] = [
         *(str.upper, str.lower, str.title),
         lambda text: text + " ",
@@ -109,15 +107,26 @@ def reformat(rng: Random, sample: str) -> Editor:
         lambda text: re.sub(r"\b0+(?=\d)", "", text),
         lambda text: re.sub(r"\b\d\b", r"0\g<0>", text),
         lambda text: re.sub(r"\b(?:19|20)(\d\d)\b", r"\1", text),
-        lambda text: _THREE_PARTS.sub(parts, text, count=1),
-        lambda text: _THREE_PARTS.sub(r"\g<0> 00:00", text, count=1),
-        lambda text: _THREE_PARTS.sub(r"Mar \3, \4", text, count=1),
+        _in_a_date(lambda parts, _: joint.join(parts[at] for at in order)),
+        _in_a_date(lambda _, written: f"{written} 00:00"),
+        _in_a_date(lambda parts, _: f"Mar {parts[1]}, {max(parts[::-1], key=len)}"),
         lambda text: f"{float(text):.2E}" if text.isdecimal() and len(text) > 4 else text,
         lambda text: f"{text} {rng.choice(text.split() or [text])}",
     ]
     editors = textual + 2 * numeric if _DIGITS.search(sample) else textual
     rng.shuffle(editors)
     return next((editor for editor in editors if sample and editor(sample) != sample), editors[0])
+
+
+def _in_a_date(rewrite: Callable[[tuple[str, ...], str], str]) -> Editor:
+    """`rewrite` is given a date's three parts and its text, without what follows it."""
+
+    def editor(text: str) -> str:
+        if not (split := split_date(text)):
+            return text
+        return rewrite(split.parts, text.removesuffix(split.tail)) + split.tail
+
+    return editor
 
 
 def garble(rng: Random) -> Editor:
@@ -132,27 +141,6 @@ def garble(rng: Random) -> Editor:
     return editor
 
 
-def with_number(text: str, change: Callable[[float], float]) -> str:
-    """`text` with its first number changed, and written as before."""
-
-    def rewrite(match: re.Match[str]) -> str:
-        written = match[0]
-        if re.fullmatch(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", written):
-            places = len(written.partition(".")[2])
-            return f"{abs(change(float(written.replace(',', '')))):,.{places}f}"
-        point = written.replace(",", ".")
-        changed = f"{abs(change(float(point))):.{len(point.partition('.')[2])}f}"
-        return changed.replace(".", ",") if "," in written else changed
-
-    return _NUMBER.sub(rewrite, text, count=1)
-
-
-def change_unit(rng: Random) -> Editor:
-    factor = rng.choice((1000, 100, 60, 0.01, 0.001, 10, 12, 2.54))
-    unit = rng.choice(_UNITS) if rng.random() < 0.4 else ""
-    return lambda text: with_number(text, lambda number: number * factor) + unit
-
-
 def with_part(text: str, which: int, change: Callable[[int], int]) -> str:
     """`text` with one of its digit runs changed, at the same width."""
     if not (parts := list(_DIGITS.finditer(text))):
@@ -165,13 +153,3 @@ def with_part(text: str, which: int, change: Callable[[int], int]) -> str:
 def nudge(rng: Random, text: str) -> str:
     """A slightly different reading of the same number, time or code."""
     return with_part(text, -1, lambda part: part + rng.choice((-1, 1)) * rng.randint(1, 9))
-
-
-def impossible_date(rng: Random, text: str) -> str:
-    short = [at for at, part in enumerate(_DIGITS.findall(text)[:3]) if len(part) <= 2]
-    if len(short) == 2 and rng.random() < 0.5:
-        # The day and the month are not told apart here; either way round makes no date.
-        february, day = short[:: rng.choice((1, -1))]
-        text = with_part(text, february, lambda _: 2)
-        return with_part(text, day, lambda _: rng.choice((30, 31)))
-    return with_part(text, rng.choice(short or [0]), lambda _: rng.randint(32, 45))

@@ -5,6 +5,7 @@ from random import Random
 
 from cellsift.injection import slips
 from cellsift.injection.clean_table import CleanTable, Edit, Fault
+from cellsift.profile.content import WORDS
 
 
 def _slip_in(pattern: str, share: float, ways: Sequence[tuple[slips.Slip, float]]) -> Fault:
@@ -17,10 +18,7 @@ def _slip_in(pattern: str, share: float, ways: Sequence[tuple[slips.Slip, float]
     return fault
 
 
-_WORDS = r"^[^@/_]*\pL{3}[^@/_]*$"
-
 whitespace = _slip_in(r"\pL", 0.3, slips.WHITESPACE)
-misspelling = _slip_in(r"(?:^|\s)\pL{5,20}(?:$|[\s,])", 0.3, slips.MISSPELLINGS)
 stray_text = _slip_in(r"\D", 0.5, slips.STRAY_TEXT)
 misdecoded = _slip_in(r"[^\x00-\x7F]|&", 0, slips.MISDECODINGS)
 malformed = _slip_in(
@@ -28,9 +26,14 @@ malformed = _slip_in(
 )
 
 
+def misspelling(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
+    if columns := table.holding(WORDS):
+        yield from table.edit(rng, [rng.choice(columns)], slips.editor(rng, slips.MISSPELLINGS))
+
+
 def variant(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
     """Another way to write a name that other rows keep, without which nothing would show."""
-    names = [table.columns[at] for at in table.matching(_WORDS, 0.5)]
+    names = [table.columns[at] for at in table.holding(WORDS)]
     if repeating := [each for each in names if (each.counts[each.is_real] > 2).any()]:
         chosen = rng.choice(repeating)
         spare = dict(zip(chosen.values, ((chosen.counts - 1) // 2).tolist(), strict=True))

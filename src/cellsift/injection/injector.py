@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from cellsift.errors import UsageError
-from cellsift.injection import cell_faults, human_faults, row_faults
+from cellsift.injection import cell_faults, human_faults, row_faults, value_faults
 from cellsift.injection.clean_table import CleanTable, Fault
 from cellsift.tables.reading import read_table
 
@@ -42,6 +42,16 @@ _FAULTS: dict[str, tuple[Fault, float]] = {
     "misdecoded": (human_faults.misdecoded, 0.5),
     "malformed": (human_faults.malformed, 0.8),
     "misplaced": (human_faults.misplaced, 0.4),
+    "lost_zeros": (value_faults.lost_zeros, 0.4),
+    "scientific": (value_faults.scientific, 0.2),
+    "date_serial": (value_faults.date_serial, 0.3),
+    "swapped_date": (value_faults.swapped_date, 0.4),
+    "wrong_year": (value_faults.wrong_year, 0.4),
+    "sentinel": (value_faults.sentinel, 0.5),
+    "decimal_point": (value_faults.decimal_point, 0.5),
+    "digit": (value_faults.digit, 0.6),
+    "dragged": (value_faults.dragged, 0.2),
+    "formula_error": (value_faults.formula_error, 0.2),
 }
 KINDS: Mapping[str, float] = {kind: weight for kind, (_, weight) in _FAULTS.items()}
 """Each kind of error, and how often it is drawn."""

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from cellsift.injection import editors
+from cellsift.injection import editors, quantities
 from cellsift.injection.clean_table import CleanTable, Edit
 
 
@@ -37,11 +37,12 @@ def arithmetic(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
     if not (formulas := [each for each in table.rules.formulas if each.share > 0.95]):
         return
     column = rng.choice(formulas).column
+    off = quantities.resized(table.columns[column], lambda size: size * rng.uniform(0.5, 1.6) + 1)
 
     def miscalculate(text: str) -> str:
         if rng.random() < 0.3:
             return rng.choice(table.cells[column]) or text
-        return editors.with_number(text, lambda number: number * rng.uniform(0.5, 1.6) + 1)
+        return off(text)
 
     yield from table.edit(rng, [column], miscalculate)
 
