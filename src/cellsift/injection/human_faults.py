@@ -5,7 +5,9 @@ from random import Random
 
 from cellsift.injection import slips
 from cellsift.injection.clean_table import CleanTable, Edit, Fault
-from cellsift.profile.content import WORDS
+from cellsift.profile.content import WORDS, Content
+
+_FIXED_FORMS = {Content.EMAIL, Content.URL, Content.PHONE, Content.POSTCODE, Content.CHECKED_CODE}
 
 
 def _slip_in(pattern: str, share: float, ways: Sequence[tuple[slips.Slip, float]]) -> Fault:
@@ -21,9 +23,13 @@ def _slip_in(pattern: str, share: float, ways: Sequence[tuple[slips.Slip, float]
 whitespace = _slip_in(r"\pL", 0.3, slips.WHITESPACE)
 stray_text = _slip_in(r"\D", 0.5, slips.STRAY_TEXT)
 misdecoded = _slip_in(r"[^\x00-\x7F]|&", 0, slips.MISDECODINGS)
-malformed = _slip_in(
-    r"://|@\w+\.|^\+?[\d(][\d()]+[- ][\d() -]{5,}$|^\pL+[-_]?\d{3}", 0.7, slips.MALFORMATIONS
-)
+
+
+def malformed(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
+    """An address, a phone number or a code that has lost its form."""
+    coded = {*table.holding({Content.ID, Content.CODE})} & {*table.matching(r"\d{4}", 0.7)}
+    if columns := table.holding(_FIXED_FORMS) * 3 + sorted(coded):
+        yield from table.edit(rng, [rng.choice(columns)], slips.editor(rng, slips.MALFORMATIONS))
 
 
 def misspelling(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cellsift.injection import editors, quantities
 from cellsift.injection.clean_table import CleanTable, Edit
+from cellsift.profile.content import Content
 
 
 def _break(table: CleanTable, rng: Random, keys: int) -> Iterator[Edit]:
@@ -63,7 +64,7 @@ def order(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
 
 
 def duplicate(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
-    coded = [table.columns[at] for at in table.matching(r"^[^\s.,]*\d[^\s.,]*$", 0.9)]
+    coded = [table.columns[at] for at in table.holding({Content.ID, Content.CHECKED_CODE})]
     if ids := [each.at for each in coded if each.counts[each.is_real].max() == 1]:
         column = rng.choice(ids)
         # Many repeats would leave nothing to show that the column was ever unique.

@@ -79,6 +79,16 @@ def _in_a_word(slip: Slip) -> Slip:
     return lambda text: list(in_a_word(text))
 
 
+def _in_whole_part(slip: Slip) -> Slip:
+    """A slip among the decimals would seldom show."""
+
+    def in_whole_part(text: str) -> list[str]:
+        whole = re.search(r"\d+", text)
+        return [text.replace(whole[0], wrong, 1) for wrong in slip(whole[0])] if whole else []
+
+    return in_whole_part
+
+
 def _next_key(letter: re.Match[str]) -> str:
     row = next(row for row in _KEYBOARD if letter[0] in row)
     at = row.index(letter[0])
@@ -173,7 +183,7 @@ MALFORMATIONS = (
 )
 
 DIGIT_SLIPS = (
-    (_once(r"(?<=\d)\d|\d(?=[1-9])", ""), 3.0),
-    (_once(r"[1-9](?=\d*(?:[.,]|\Z))", r"\g<0>\g<0>"), 2.0),
-    (_transposed(r"\d"), 1.0),
+    (_in_whole_part(_once(r"(?<=\d)\d|\d(?=[1-9])", "")), 3.0),
+    (_in_whole_part(_once(r"[1-9]", r"\g<0>\g<0>")), 2.0),
+    (_in_whole_part(_transposed("[1-9]")), 1.0),
 )
