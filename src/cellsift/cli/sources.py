@@ -6,22 +6,23 @@ from pathlib import Path
 
 from cellsift.cli.console import note
 from cellsift.errors import TableError
+from cellsift.support.overwriting import LABELS_SUFFIX
 from cellsift.support.wording import listed
+from cellsift.tables.folders import is_one_table
 
 
 def is_folder(name: str) -> bool:
+    """Whether it is a folder of tables, and not one table in many files."""
     # Unlike `Path.is_dir`, this does not raise for a long URL or a folder that cannot be entered.
-    return os.path.isdir(name)  # noqa: PTH112
+    return os.path.isdir(name) and not is_one_table(Path(name))  # noqa: PTH112
 
 
 def tables_among(names: Sequence[str]) -> list[str]:
     """Folders give their table files. Labels files, which a shell's `*` brings, are left out."""
-    from cellsift.storage.labels_file import SUFFIX
-
     sources: list[str] = []
     for name in names:
-        sources += _tables_in(Path(name), SUFFIX) if is_folder(name) else [name]
-    tables = list(dict.fromkeys(source for source in sources if not source.endswith(SUFFIX)))
+        sources += _tables_in(Path(name)) if is_folder(name) else [name]
+    tables = list(dict.fromkeys(source for source in sources if not source.endswith(LABELS_SUFFIX)))
     if not tables:
         raise TableError(
             f"There is no table in {listed(names)}. Name a CSV, Excel, Parquet or JSON Lines file, "
@@ -30,7 +31,7 @@ def tables_among(names: Sequence[str]) -> list[str]:
     return tables
 
 
-def _tables_in(folder: Path, labels_suffix: str) -> list[str]:
+def _tables_in(folder: Path) -> list[str]:
     from cellsift.tables.reading import is_table_file
 
     try:
@@ -43,11 +44,11 @@ def _tables_in(folder: Path, labels_suffix: str) -> list[str]:
     entries = [entry for entry in entries if not entry.name.startswith((".", "~$"))]
     tables, others = [], []
     for entry in entries:
-        if entry.is_dir():
+        if is_folder(str(entry)):
             others.append(f"{entry.name}/")
-        elif is_table_file(entry):
+        elif entry.is_dir() or is_table_file(entry):
             tables.append(str(entry))
-        elif not entry.name.endswith(labels_suffix):
+        elif not entry.name.endswith(LABELS_SUFFIX):
             others.append(entry.name)
     if others:
         note(f"Left out of {folder}, as subfolders or not tables: {listed(others)}.")

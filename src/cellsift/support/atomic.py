@@ -1,6 +1,7 @@
 """Writes that either finish or leave nothing behind."""
 
 import os
+import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -31,11 +32,36 @@ def atomic_path(path: str | os.PathLike[str], made_from: Iterable[File] = ()) ->
         draft.unlink()
         draft.touch(mode | stat.S_IRUSR | stat.S_IWUSR, exist_ok=False)
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        with suppress(PermissionError):  # FAT and some network drives have no modes.
-            draft.chmod(mode)
+        _settle(draft, mode)
         draft.replace(target)
+
+
+@contextmanager
+def atomic_folder(path: str | os.PathLike[str], made_from: Iterable[File]) -> Iterator[Path]:
+    """As `atomic_path`, for a folder of files. It replaces nothing."""
+    target = Path(path)
+    with _draft_beside(target) as taken:
+        if os.path.lexists(target):
+            raise OutputError(
+                f"Cannot write the folder {target}: a file has that name. "
+                "Choose another, or remove it first."
+            )
+        permitted, draft = _permitted(made_from, taken.stat().st_gid), Path(f"{taken}.folder")
+        draft.mkdir(permitted)
+        try:
+            yield draft
+            for file in filter(Path.is_file, draft.rglob("*")):
+                _settle(file, file.stat().st_mode & permitted)
+            draft.rename(target)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _settle(draft: Path, mode: int) -> None:
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    with suppress(PermissionError):  # FAT and some network drives have no modes.
+        draft.chmod(mode)
 
 
 def _permitted(files: Iterable[File], group: int) -> int:
@@ -58,7 +84,9 @@ def _draft_beside(target: Path) -> Iterator[Path]:
     draft = target.parent / f".cellsift-{os.urandom(6).hex()}{target.suffix}"
     try:
         if target.is_dir():
-            raise OutputError(f"Cannot write {target}: it is a folder. Name a file inside it.")
+            raise OutputError(
+                f"Cannot write {target}: it is a folder. Choose another name, or remove it first."
+            )
         if not target.parent.is_dir():
             raise OutputError(
                 f"Cannot write {target}: there is no folder {target.parent}. "

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from cellsift.errors import OutputError
-from cellsift.support.atomic import atomic_path, check_writable
+from cellsift.support.atomic import atomic_folder, atomic_path, check_writable
 from cellsift.support.inputs import File, Input, files_behind
 
 LABELS_SUFFIX = ".labels.jsonl"
@@ -16,12 +16,12 @@ _COMPANIONS = ("-wal", "-shm", "-journal")
 
 
 def output_path(
-    path: str | os.PathLike[str], inputs: Iterable[Input]
+    path: str | os.PathLike[str], inputs: Iterable[Input], *, is_folder: bool = False
 ) -> AbstractContextManager[Path]:
     """`atomic_path` for a report, a model or a copy that is made from `inputs`."""
     files = files_behind(inputs)
     _refuse(Path(path), files)
-    return atomic_path(path, files)
+    return (atomic_folder if is_folder else atomic_path)(path, files)
 
 
 def check_output_path(path: str | os.PathLike[str], inputs: Iterable[Input]) -> Path:
@@ -32,13 +32,14 @@ def check_output_path(path: str | os.PathLike[str], inputs: Iterable[Input]) -> 
 
 def refuse_overwriting(output: str | os.PathLike[str], inputs: Iterable[Input]) -> None:
     """Raise if `output` is one of `inputs` by any name or link, or lies in one that is a folder."""
+    folders = Path(os.path.realpath(output)).parents
     for file in files_behind(inputs):
         if any(_is_same(output, each) for each in _with_companions(file)):
             raise OutputError(
                 f"Cannot write {output}: it is an input, and cellsift never changes its "
                 "inputs. Choose another name for the output."
             )
-        if any(_is_same(folder, file) for folder in Path(os.path.realpath(output)).parents):
+        if any(_is_same(folder, file) for folder in folders):
             raise OutputError(
                 f"Cannot write {output}: it would become part of the input {file}, and cellsift "
                 "never changes its inputs. Choose a path outside that folder."

@@ -1,6 +1,5 @@
-"""Read typed tables: pandas, Polars and Arrow frames, and Parquet files."""
+"""Read typed tables: pandas, Polars and Arrow frames."""
 
-import io
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,14 +10,11 @@ import polars as pl
 
 from cellsift.errors import TableError
 from cellsift.tables import limits
-from cellsift.tables.content import Content, Data
 from cellsift.tables.headers import distinct_names
 from cellsift.tables.table import Table
-from cellsift.tables.text import column_text, encodable, text_series, value_text
+from cellsift.tables.text import column_text, encodable, offset_text, text_series, value_text
 
-# Parquet stores repeated text once, so it is allowed to unpack further than gzip is.
-_PARQUET_ALLOWANCE = 10
-_POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 @dataclass(frozen=True)
@@ -62,34 +58,11 @@ def typed_columns(frame: Any) -> list[pl.Series]:
 def arrow_column(array: Any) -> pl.Series:
     try:
         return pl.Series(array)
-    except _POLARS_FAILURES:
+    except POLARS_FAILURES:
         # Polars lacks a few of Arrow's types, such as unions and time zones like +05:30.
+        if zone := getattr(array.type, "tz", None):
+            return offset_text(pl.Series(array.cast(f"timestamp[{array.type.unit}]")), zone)
         return text_series([value_text(value) for value in array.to_pylist()])
-
-
-def read_parquet(content: Content, data: Data) -> Table:
-    source = io.BytesIO(data) if isinstance(data, bytes) else content.path
-    assert source is not None
-    try:
-        plan = pl.scan_parquet(source, glob=False, hive_partitioning=False)
-        width = len(plan.collect_schema())
-        height = plan.select(pl.len()).collect().item()
-        limits.check_shape(content.name, height, width, len(data) * limits.MAX_PACKING_RATIO)
-        frame = plan.collect()
-        limits.check_unpacking(content.name, len(data) * _PARQUET_ALLOWANCE, _text_bytes(frame))
-        table = table_of(frame.columns, frame.get_columns(), content.name)
-    except (*_POLARS_FAILURES, OSError) as error:
-        raise TableError(
-            f"{content.name} is a damaged Parquet file, or has a type that cannot be read "
-            f"({str(error).partition(chr(10))[0][:160]}). Export it again, or as CSV."
-        ) from None
-    return replace(table, origin=FrameOrigin(frame, from_file=True), path=content.path)
-
-
-def _text_bytes(frame: pl.DataFrame) -> int:
-    """A long text that is stored once may stand in every row."""
-    texts = pl.col(pl.String).str.len_bytes(), pl.col(pl.Categorical, pl.Enum).cat.len_bytes()
-    return sum(int(sizes.cast(pl.Int64).sum()) for kind in texts for sizes in frame.select(kind))
 
 
 def table_of(headers: Sequence[str], columns: Sequence[pl.Series], name: str) -> Table:

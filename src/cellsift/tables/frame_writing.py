@@ -1,15 +1,12 @@
 """Give changes back in the caller's kind of frame, keeping types wherever the values fit."""
 
 from collections import Counter
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 import polars as pl
 
 from cellsift.tables.frame_reading import FrameOrigin, arrow_column, is_instance, pandas_column
-from cellsift.tables.text import column_text
-
-_TRUTHS = {"true": True, "false": False}
+from cellsift.tables.typed_values import nulled, scattered, typed_values
 
 
 def changed_frame(origin: FrameOrigin, cells: pl.DataFrame, changes: pl.DataFrame) -> Any:
@@ -50,7 +47,7 @@ def reshaped_frame(origin: FrameOrigin, before: pl.DataFrame, cells: pl.DataFram
         labels = dict(zip(before.columns, frame.columns, strict=True))
         result = pd.DataFrame(
             {
-                name: frame.iloc[:, same[name]].array if name in same else _nulled(text).to_list()
+                name: frame.iloc[:, same[name]].array if name in same else nulled(text).to_list()
                 for name, text in texts.items()
             },
             index=frame.index if len(frame) == cells.height else None,
@@ -58,12 +55,12 @@ def reshaped_frame(origin: FrameOrigin, before: pl.DataFrame, cells: pl.DataFram
         return result.set_axis([labels.get(name, name) for name in texts], axis="columns")
     if isinstance(frame, pl.DataFrame):
         columns = {
-            name: frame.to_series(same[name]) if name in same else _nulled(text)
+            name: frame.to_series(same[name]) if name in same else nulled(text)
             for name, text in texts.items()
         }
         return pl.LazyFrame(columns) if origin.lazy else pl.DataFrame(columns)
     arrays = [
-        frame.column(same[name]) if name in same else _nulled(text).to_arrow()
+        frame.column(same[name]) if name in same else nulled(text).to_arrow()
         for name, text in texts.items()
     ]
     return type(frame).from_arrays(arrays, names=list(texts))
@@ -72,16 +69,12 @@ def reshaped_frame(origin: FrameOrigin, before: pl.DataFrame, cells: pl.DataFram
 def _changed_polars(
     column: pl.Series, rows: pl.Series, new: pl.Series, text: pl.Series
 ) -> pl.Series:
-    values = _typed(new, column.dtype)
+    values = typed_values(new, column.dtype)
     if values is None:
-        return _nulled(text).alias(column.name)
+        return nulled(text).alias(column.name)
     if column.dtype == pl.String and not column.has_nulls():
         values = new
-    # Unlike scatter, a gather works for every type.
-    order = pl.int_range(len(column), eager=True).scatter(
-        rows, pl.int_range(len(column), len(column) + len(rows), eager=True)
-    )
-    return column.clone().append(values).gather(order)
+    return scattered(column, rows, values)
 
 
 def _changed_arrow(frame: Any, place: int, rows: pl.Series, new: pl.Series, text: pl.Series) -> Any:
@@ -94,7 +87,7 @@ def _changed_arrow(frame: Any, place: int, rows: pl.Series, new: pl.Series, text
         try:
             array = array.cast(field.type)
         except pa.ArrowException:
-            array = _nulled(text).to_arrow()
+            array = nulled(text).to_arrow()
     return frame.set_column(place, field.with_type(array.type).with_nullable(True), array)
 
 
@@ -102,15 +95,17 @@ def _changed_pandas(column: Any, rows: pl.Series, new: pl.Series, text: pl.Serie
     import pandas as pd
 
     holds_objects = column.dtype == object
-    values = _typed(new, _usual_type(column) if holds_objects else pandas_column(column[:1]).dtype)
+    values = typed_values(
+        new, _usual_type(column) if holds_objects else pandas_column(column[:1]).dtype
+    )
     if values is None and holds_objects:
-        values = _nulled(new)
+        values = nulled(new)
     if values is not None:
         try:
             return _assigned(column.copy(), rows, values)
         except (TypeError, ValueError):
             pass  # pandas' type is narrower than its Polars twin, so the column becomes text.
-    return pd.Series(_nulled(text).to_list(), index=column.index)
+    return pd.Series(nulled(text).to_list(), index=column.index)
 
 
 def _assigned(column: Any, rows: pl.Series, values: pl.Series) -> Any:
@@ -137,42 +132,3 @@ def _usual_type(column: Any) -> pl.DataType:
         return pl.String()
     example = next(value for value in sample if type(value) is usual[0][0])
     return pl.String() if isinstance(example, list | tuple | dict) else pl.Series([example]).dtype
-
-
-def _typed(new: pl.Series, kind: pl.DataType) -> pl.Series | None:
-    """The new values as `kind`, or None if that would change what any of them says."""
-    text = _nulled(new)
-    try:
-        if kind == pl.Boolean:
-            return text.str.to_lowercase().replace_strict(_TRUTHS, return_dtype=kind)
-        if isinstance(kind, pl.Datetime):
-            values = text.str.to_datetime(time_unit=kind.time_unit, time_zone=kind.time_zone)
-        elif kind == pl.Time:
-            values = text.str.to_time("%H:%M:%S%.f")
-        elif kind == pl.Date:
-            values = text.str.to_date("%Y-%m-%d")
-        elif text.null_count() == len(text):
-            values = pl.Series(dtype=kind).extend_constant(None, len(text))
-        elif kind.is_nested():
-            values = text.str.json_decode(kind)
-        else:
-            values = text.cast(kind)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        return None
-    shown = column_text(values)
-    differing = pl.DataFrame({"new": new, "shown": shown}).filter(shown != new).unique()
-    return values if all(_same_value(*pair) for pair in differing.iter_rows()) else None
-
-
-def _same_value(new: str, shown: str) -> bool:
-    """Whether two spellings differ only as `12.50` and `12.5` do; `007` is not `7`."""
-    if new.removesuffix(" 00:00:00") == shown.removesuffix(" 00:00:00"):
-        return True
-    try:
-        return Decimal(new) == Decimal(shown) and not (new[0] == "0" and new[1:2].isdigit())
-    except InvalidOperation:
-        return False
-
-
-def _nulled(text: pl.Series) -> pl.Series:
-    return text.alias("").replace("", None)

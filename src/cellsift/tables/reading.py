@@ -72,6 +72,10 @@ def _read(
             from cellsift.tables.databases import read_database
 
             return read_database(url, table, query)
+        if isinstance(source, str | os.PathLike) and os.path.isdir(os.path.expanduser(source)):  # noqa: PTH111, PTH112
+            from cellsift.tables.parquet.reading import read_parquet_folder
+
+            return read_parquet_folder(Path(source).expanduser())
         content = _content_of(source, name)
         data = content.load()
         if data[: len(_SQLITE)] == _SQLITE and content.path:
@@ -91,7 +95,7 @@ def _read(
 
                 return read_excel(content, data[:], sheet, header_row)
             case Format.PARQUET:
-                from cellsift.tables.frame_reading import read_parquet
+                from cellsift.tables.parquet.reading import read_parquet
 
                 return read_parquet(content, data)
             case Format.JSON:
@@ -102,8 +106,6 @@ def _read(
     except FileNotFoundError:
         mend = "Begin a database's URL with postgresql://" if "***" in name else "Check the path"
         raise TableError(f"There is no file {name}. {mend}.") from None
-    except IsADirectoryError:
-        raise TableError(f"{name} is a folder. Name a table inside it.") from None
     except OSError as error:
         raise TableError(
             f"Cannot read {name}: {error.strerror or error}. Check the path and its permissions."

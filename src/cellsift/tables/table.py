@@ -1,6 +1,7 @@
 """A table as every stage sees it: text, and where the text came from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -38,3 +39,6 @@ class Table:
     """The sheet that was read, for a workbook."""
     inputs: tuple[File, ...] = ()
     """The files and folders behind it, which no output may replace."""
+    covered: Mapping[str, Ints] = field(default_factory=dict)
+    """By column, the rows whose cell has no value of its own to judge or to repair: the hidden
+    part of a merged cell, or a formula that was never worked out."""

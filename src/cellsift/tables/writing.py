@@ -17,6 +17,7 @@ import polars as pl
 from cellsift.errors import OutputError, UsageError
 from cellsift.support.inputs import Input
 from cellsift.support.overwriting import check_output_path, output_path
+from cellsift.support.wording import counted
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
 from cellsift.tables.formats import Format, extension, format_of
@@ -24,6 +25,7 @@ from cellsift.tables.frame_reading import FrameOrigin, typed_columns
 from cellsift.tables.frame_writing import changed_frame, reshaped_frame
 from cellsift.tables.json_reading import JsonOrigin
 from cellsift.tables.json_writing import patched_json, whole_json
+from cellsift.tables.parquet.reading import ParquetOrigin
 from cellsift.tables.table import Table
 
 _SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
@@ -77,12 +79,18 @@ def write_copy(
 ) -> pl.DataFrame:
     """Write the table with the changes made, in the format that `path` names.
 
-    In the source's own format, nothing else differs. Returns the changes that were made: a
-    workbook's formulas are never replaced. `inputs` are those besides the table's own.
+    In the source's own format, nothing else differs. Returns the changes that were made;
+    `unmade_note` says why some may not be. `inputs` are those besides the table's own.
     """
     target, origin = check_output(table, path), table.origin
     changes, kind = _checked(table, changes), _output_format(table, target)
-    with output_path(target, [*table.inputs, *inputs]) as draft:
+    keeps_parquet = isinstance(origin, ParquetOrigin) and kind is Format.PARQUET
+    is_folder = keeps_parquet and origin.folder is not None
+    with output_path(target, [*table.inputs, *inputs], is_folder=is_folder) as draft:
+        if keeps_parquet:
+            from cellsift.tables.parquet.patching import patch_parquet
+
+            return patch_parquet(table, changes, draft)
         if keeps_workbook(table, target):
             from cellsift.tables.excel_patching import patch_workbook
 
@@ -97,6 +105,17 @@ def write_copy(
         else:
             _write_whole(changed_cells(table, changes), table, draft, target)
     return changes
+
+
+def unmade_note(table: Table, count: int) -> str:
+    """Why a copy in the source's own format lacks `count` of the changes."""
+    unmade = f"{counted(count, 'change')} could not be made"
+    if isinstance(table.origin, ParquetOrigin):
+        return (
+            f"A Parquet copy keeps its columns' types and its partitions, so {unmade}. "
+            "Write .csv to have every change."
+        )
+    return f"Formulas and the hidden parts of merged cells are never changed, so {unmade}."
 
 
 def keeps_workbook(table: Table | None, path: str | os.PathLike[str]) -> bool:
@@ -150,8 +169,8 @@ def _has_source_extension(table: Table | None, target: Path) -> bool:
 
 def _output_format(table: Table | None, target: Path) -> Format:
     """An extension that says nothing, such as .dat, stands for the format of the source."""
-    origin = table and table.origin
-    return format_of(target.name) or (Format.JSON if isinstance(origin, JsonOrigin) else Format.CSV)
+    own = {JsonOrigin: Format.JSON, ParquetOrigin: Format.PARQUET}
+    return format_of(target.name) or own.get(type(table.origin if table else None), Format.CSV)
 
 
 def _keeps_json(table: Table, target: Path) -> bool:
