@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cellsift.pipeline import REFERENCE_ROWS
+from cellsift.profile.table import TableProfile
 from cellsift.smells import SMELL_KINDS, SMELL_SCHEMA, find_smells
-from cellsift.smells.profile import SAMPLE_ROWS
 from cellsift.tables.reading import read_table
 from cellsift.tables.table import Table
 
@@ -23,6 +24,8 @@ NUMBERS = [str(n) for n in range(20, 40)]
         ("lost_leading_zeros", ["02134", "10001", "60601", "94105", "2139"], 1, "2139"),
         ("mixed_units", ["5 kg", "7 kg", "12 kg", "3 lb", "9 lb"], 2, "3 lb"),
         ("mixed_units", ["$5", "$7", "$12", "€3"], 1, "€3"),
+        ("mixed_units", ["$5", "($7)", "−$12", "(€3)"], 1, "(€3)"),
+        ("mixed_date_formats", [*ISO, "21. März 2021"], 1, "21. März 2021"),
         ("mixed_date_formats", [*ISO, "3/21/2021", "Mar 22, 2021"], 2, "3/21/2021"),
         ("mixed_date_formats", ["25/03/2021", "26/03/2021", "03/27/2021"], 1, "03/27/2021"),
         ("mixed_digit_grouping", ["1,200", "3,400", "15,000", "2500", "80"], 1, "2500"),
@@ -58,6 +61,8 @@ def test_each_smell_is_reported_once_with_its_count(smells_of, kind, values, cou
         pytest.param(["12A", "12", "14", "15B", "16"], id="house numbers"),
         pytest.param(["5.00", "12.00", "7.00", "9.00", "3.00"], id="round prices"),
         pytest.param([*NUMBERS, "31W", "31W"], id="roads"),
+        pytest.param([*NUMBERS, "CM11", "KB9"], id="postcodes"),
+        pytest.param([f"773-227-63{n}" for n in NUMBERS] + ["7732-27-6332"], id="phones"),
         pytest.param(["EU", "NA", "AS", "NA"], id="NA among codes"),
         pytest.param(["Mild", "None", "Severe", "None"], id="None as a level"),
         pytest.param([*ISO * 20, "3/21/2021", "3/22/2021"], id="two slips"),
@@ -108,13 +113,28 @@ def test_a_ragged_row_raises_no_smell(tmp_path):
 
 def test_long_cells_are_cut_short_but_not_taken_for_equal(smells_of):
     texts = ["word " * 100_000 + str(row) for row in range(6)]
-    assert smells_of({"a": texts, "b": texts[::-1]}) == []
+    found = smells_of({"a": texts, "b": texts[::-1], "c": texts}, ignore=["split_value"])
+    redundant = [smell for smell in found if smell["kind"] != "multiple_value"]
+    assert [(smell["kind"], smell["columns"]) for smell in redundant] == [
+        ("duplicate_columns", ["a", "c"])
+    ]
+    assert max(len(example) for smell in found for example in smell["examples"]) == 2001
 
 
 def test_a_wide_table_is_judged_on_fewer_rows(smells_of):
-    table = {f"n{at}": [str(at + row % 7) for row in range(2000)] for at in range(199)}
-    [smell] = smells_of(table | {"city": ["Rome", "ROME"] * 1000}, "mixed_case")
-    assert "sample of 1,500 rows" in smell["reason"]
+    table = {f"n{at}": [str(at + row % 7) for row in range(4000)] for at in range(199)}
+    [smell] = smells_of(table | {"city": ["Rome", "ROME"] * 2000}, "mixed_case")
+    assert "sample of 3,000 rows" in smell["reason"]
+
+
+def test_a_profile_that_is_given_is_read_and_not_made_again(monkeypatch):
+    cells = pl.DataFrame({"year": ["2021"] * 20, "city": ["Rome", "ROME"] * 10, "day": ISO})
+    table = read_table(cells)
+    expected = find_smells(table)
+    profile = TableProfile(cells.select("day", "year", "city"))
+    monkeypatch.delattr(TableProfile, "__init__")
+    assert expected.height == 2
+    assert find_smells(table, profile=profile).equals(expected)
 
 
 def test_ignore_takes_kinds_and_columns(smells_of):
@@ -126,7 +146,7 @@ def test_ignore_takes_kinds_and_columns(smells_of):
 
 
 def test_a_large_table_says_what_is_sampled_and_checks_the_rest_in_full(smells_of):
-    rows = 5 * SAMPLE_ROWS
+    rows = 5 * REFERENCE_ROWS
     table = {
         "id": [str(min(row, rows - 2)) for row in range(rows)],
         "city": ["Rome", "Rome", "ROME", "Oslo", "Oslo"] * (rows // 5 - 1) + ["Rome"] * 5,
@@ -136,7 +156,7 @@ def test_a_large_table_says_what_is_sampled_and_checks_the_rest_in_full(smells_o
     assert set(found) == {"duplicate_rows", "mixed_case"}
     assert found["duplicate_rows"]["count"] == 1
     assert "sample" not in found["duplicate_rows"]["reason"]
-    assert "sample of 10,000 rows" in found["mixed_case"]["reason"]
+    assert "sample of 20,000 rows" in found["mixed_case"]["reason"]
 
 
 _CELL = st.one_of(st.text(max_size=8), st.text("019.,-/ |(E+\0\n", max_size=10), st.just("N/A"))

@@ -28,7 +28,7 @@ def test_date_parts_are_joined_in_their_own_order_and_place():
     ("parts", "whole"),
     [
         ({"month": "January", "year": "2017"}, "2017-01"),
-        ({"month": "März", "year": "2017.0"}, "2017-März"),
+        ({"month": "März", "year": "2017.0"}, "2017-03"),
         ({"year": "2020", "week": "7"}, "2020-W07"),
         ({"year": "2020", "quarter": "1", "month": "2"}, "2020-02 Q1"),
         ({"year": "2020", "month": "2", "day": "3", "hour": "9"}, "2020-02-03 09:00"),

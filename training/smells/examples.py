@@ -1,12 +1,11 @@
 """Training tables as the network sees them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import permutations
 
 import polars as pl
 
-from cellsift.smells.profile import Column
+from cellsift.profile.column import ColumnProfile
 from cellsift.smells.semantic.features import Description, describe, describe_pair
 from cellsift.smells.semantic.wholes import ROLES, WHOLES
 from training.smells.material import Specimen
@@ -19,7 +18,6 @@ _LINKABLE = {
     for at, first in enumerate(whole.parts)
     for second in list(whole.parts)[at + 1 :]
 }
-_NO_SERIES = pl.Series(dtype=pl.String)
 
 
 @dataclass(frozen=True)
@@ -57,6 +55,5 @@ def _link_is_known(first: Specimen, second: Specimen) -> bool:
     return first.group is not None or first.role == "number"
 
 
-def _column(specimen: Specimen) -> Column:
-    counts = Counter(cell for cell in specimen.cells if cell.strip())
-    return Column(specimen.header, _NO_SERIES, specimen.cells, counts, {}, [])
+def _column(specimen: Specimen) -> ColumnProfile:
+    return ColumnProfile(specimen.header, 0, pl.Series(specimen.cells, dtype=pl.String))

@@ -6,9 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
-from cellsift.smells.catalogue import COLUMN_CHECKS, DAMAGE_CHECKS, TABLE_CHECKS
+from cellsift.pipeline import draw_reference
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.table import TableProfile
+from cellsift.smells.catalogue import COLUMN_CHECKS, DAMAGE_CHECKS, TABLE_CHECKS, TEXT_CHECKS
 from cellsift.smells.catalogue.missing import pool_placeholders
-from cellsift.smells.profile import Column, Profile, profile_table
+from cellsift.smells.picking import real_values
 from cellsift.smells.semantic.features import describe
 from cellsift.smells.semantic.multiple import multiple_values
 from cellsift.smells.semantic.network import read_columns
@@ -16,51 +19,70 @@ from cellsift.smells.semantic.split import judged_split_values, split_values
 from cellsift.smells.smell import Smell, smell_frame
 from cellsift.tables.table import Table
 
+_FEW_CELLS = 5
+
 
 def find_smells(
-    table: Table, *, model: str | Path | None = None, ignore: Collection[str] = ()
+    table: Table,
+    *,
+    model: str | Path | None = None,
+    ignore: Collection[str] = (),
+    profile: TableProfile | None = None,
 ) -> pl.DataFrame:
     """The table's smells in `SMELL_SCHEMA`, most serious first.
 
     `model` is a folder of trained BERT classifiers, which then judge split and multiple values.
-    `ignore` holds names of columns and kinds of smell.
+    `ignore` holds names of columns and kinds of smell. `profile` is this table's, if there is one
+    already; its columns may be in any order.
     """
     cells = table.cells
     if table.odd_rows:
         # A ragged row or a line of totals says nothing about a column's design.
         cells = cells.filter(~pl.int_range(pl.len()).is_in([odd.row for odd in table.odd_rows]))
+        profile = None
     if cells.is_empty():
         return smell_frame([])
-    whole = profile_table(cells)
-    profile = replace(whole, columns=[c for c in whole.columns if c.name not in ignore])
-    if not profile.columns:
+    profile = profile or profile_of(cells)
+    by_name = {column.name: column for column in profile.columns}
+    if not (columns := [by_name[name] for name in cells.columns if name not in ignore]):
         return smell_frame([])
-    smells = pool_placeholders(list(_column_smells(profile)), profile)
+    smells = pool_placeholders([each for c in columns for each in _column_smells(c)], by_name)
     if not {"split_value", "multiple_value"} <= set(ignore):
-        smells += _semantic_smells(profile.columns, model)
-    if profile.sampled:
-        note = f" (in a sample of {profile.counted_rows:,} rows)"
+        smells += _semantic_smells(columns, model)
+    if profile.is_sample:
+        note = f" (in a sample of {profile.rows:,} rows)"
         smells = [replace(smell, reason=smell.reason + note) for smell in smells]
-    smells += [smell for check in TABLE_CHECKS for smell in check(profile)]
+    smells += [smell for check in TABLE_CHECKS for smell in check(cells, columns)]
     return smell_frame(smell for smell in smells if smell.kind not in ignore)
 
 
-def _column_smells(profile: Profile) -> Iterator[Smell]:
-    for column in profile.columns:
-        for check in COLUMN_CHECKS:
-            smell = check(column)
-            # A slip or two in style are wrong cells. Damage has a cause that will strike again.
-            if smell and (check in DAMAGE_CHECKS or column.widespread(smell.count)):
-                yield replace(smell, stray=column.few(smell.count))
+def profile_of(cells: pl.DataFrame) -> TableProfile:
+    """On the rows that a detector would learn from."""
+    sample = cells[draw_reference(cells.height, cells.width, seed=0)]
+    # Polars takes a header such as `*` for a pattern.
+    sample.columns = [str(at) for at in range(cells.width)]
+    return TableProfile(sample, cells.columns, cells.height)
 
 
-def _semantic_smells(columns: list[Column], model: str | Path | None) -> list[Smell]:
+def _column_smells(column: ColumnProfile) -> Iterator[Smell]:
+    has_text = real_values(column).cast(pl.Float64, strict=False).has_nulls()
+    for check in COLUMN_CHECKS + TEXT_CHECKS * has_text:
+        if not (smell := check(column)):
+            continue
+        # A slip or two in style are wrong cells. Damage has a cause that will strike again.
+        if check in DAMAGE_CHECKS or smell.count >= min(_FEW_CELLS, 0.02 * column.rows):
+            yield replace(
+                smell, stray=smell.count <= _FEW_CELLS and smell.count < 0.05 * column.rows
+            )
+
+
+def _semantic_smells(columns: list[ColumnProfile], model: str | Path | None) -> list[Smell]:
     reading = read_columns([describe(column) for column in columns])
     if model is None:
         return [*split_values(columns, reading), *multiple_values(columns, reading)]
     from cellsift.smells.bert.detection import judge_columns
 
-    cells = pl.DataFrame([column.series.alias(column.name) for column in columns])
+    cells = pl.DataFrame([column.cells.alias(column.name) for column in columns])
     verdicts = judge_columns(cells, model)
     return [
         *judged_split_values(columns, reading, verdicts["split_value"]),

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import zip_longest
-from os.path import commonprefix
 
 import polars as pl
+from rapidfuzz.distance import Prefix
 
 from cellsift.errors import UsageError
-from cellsift.smells.profile import profile_table
+from cellsift.smells.detection import profile_of
 from cellsift.smells.semantic.features import describe, spread
 from cellsift.smells.semantic.groups import best_fit
 from cellsift.smells.semantic.network import read_columns
@@ -27,7 +27,7 @@ def join_split(cells: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
         raise UsageError("Joining needs at least two different columns. Name every part.")
     group = None
     if cells.height:
-        reading = read_columns([describe(column) for column in profile_table(cells).columns])
+        reading = read_columns([describe(column) for column in profile_of(cells).columns])
         group = best_fit(reading, positions)
     names = [cells.columns[at] for at in positions]
     if group:
@@ -72,7 +72,7 @@ def _separator(values: pl.Series, distinct: list[str]) -> Separator | None:
     """The one that the finding names; failing that, one that only a few cells have."""
     if not distinct:
         return None
-    return describe(profile_table(values.to_frame()).columns[0]).separator or main_separator(
+    return describe(profile_of(values.to_frame()).columns[0]).separator or main_separator(
         separator_shares(spread(distinct, 10_000)), rare=True
     )
 
@@ -95,7 +95,7 @@ def _per_distinct(parts: list[pl.Series], join: Callable[[tuple[str, ...]], str]
 
 def _shared_start(names: list[str]) -> str:
     """ "billing_" for billing_city and billing_zip."""
-    start = commonprefix(names)  # noqa: RUF071
+    start = names[0][: min(Prefix.similarity(names[0], name) for name in names)]
     return start[: max(start.rfind(mark) for mark in "_ .-") + 1]
 
 

@@ -39,8 +39,6 @@ SMELL_SCHEMA = pl.Schema(
     }
 )
 
-EXAMPLES = 3
-
 
 @dataclass(frozen=True)
 class Smell:

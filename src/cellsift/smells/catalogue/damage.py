@@ -1,42 +1,35 @@
 """Data that a program harmed on its way here."""
 
-import re
-from collections import ChainMap
+import numpy as np
 
-from cellsift.smells.catalogue.styles import by_style
-from cellsift.smells.profile import Column
-from cellsift.smells.smell import EXAMPLES, Smell
+from cellsift.profile.column import ColumnProfile
+from cellsift.smells.picking import commonest, matching
+from cellsift.smells.smell import Smell
+from cellsift.support.arrays import Mask
 from cellsift.support.wording import counted, quote, quote_from, quoted
+from cellsift.values.garbling import garbled_part
+from cellsift.values.months import MONTH_NAMES
 
-FORMULA_ERRORS = (
-    "#REF!",
-    "#DIV/0!",
-    "#VALUE!",
-    "#NAME?",
-    "#NUM!",
-    "#NULL!",
-    "#N/A",
-    "#SPILL!",
-    "#CALC!",
-)
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-_MADE_DATE = re.compile(rf"\0(\d\d?-{_MONTH}|{_MONTH}-\d\d)(?=\0)")
-_ROUNDED_CODE = re.compile(r"\0(\d(?:[.,]\d{1,5})?E\+[12]\d)(?=\0)")
-_LONG_CODE = re.compile(r"\0\d{11,}\0")
+FORMULA_ERROR = r"^#(?:REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!)$"
+_MONTH = f"(?:{'|'.join(name[:3] for name in MONTH_NAMES['en'])})"
+_MADE_DATE = rf"^(?:\d\d?-{_MONTH}|{_MONTH}-\d\d)$"
+_ROUNDED_CODE = r"^\d(?:[.,]\d{1,5})?E\+[12]\d$"
 
 
-def spreadsheet_damage(column: Column) -> Smell | None:
-    cells = ChainMap(column.placeholders, column.counts)
+def spreadsheet_damage(column: ColumnProfile) -> Smell | None:
+    if not column.values.str.contains(f"{FORMULA_ERROR}|{_MADE_DATE}|{_ROUNDED_CODE}").any():
+        return None
     harms = {
-        "a formula's error": [error for error in FORMULA_ERRORS if error in cells],
+        "a formula's error": column.values.str.contains(FORMULA_ERROR).to_numpy(),
         "a date that a spreadsheet made from a code or range": _made_dates(column),
         "a long code rounded to scientific notation": _rounded_codes(column),
     }
-    counts = {harm: sum(cells[v] for v in values) for harm, values in harms.items() if values}
+    counts = {harm: column.rows_with(marks) for harm, marks in harms.items() if marks.any()}
     if not counts:
         return None
+    examples = {harm: commonest(column, harms[harm]) for harm in counts}
     reason = "; ".join(
-        f"{counted(count, 'cell', 'holds', 'hold')} {harm}, such as {quote(harms[harm][0])}"
+        f"{counted(count, 'cell', 'holds', 'hold')} {harm}, such as {quote(examples[harm][0])}"
         for harm, count in counts.items()
     )
     return Smell(
@@ -45,27 +38,26 @@ def spreadsheet_damage(column: Column) -> Smell | None:
         reason,
         "Restore these cells from the source. Mend broken formulas, and import codes as text.",
         sum(counts.values()),
-        [value for values in harms.values() for value in values[:EXAMPLES]],
+        [value for values in examples.values() for value in values],
     )
 
 
-def _made_dates(column: Column) -> list[str]:
-    dates = _MADE_DATE.findall(column.text)
+def _made_dates(column: ColumnProfile) -> Mask:
+    dates = matching(column, _MADE_DATE)
     # Where most values look like this, the column simply holds dates.
-    return dates if len(dates) < len(column.counts) / 2 else []
+    return dates & (dates.sum() < column.is_real.sum() / 2)
 
 
-def _rounded_codes(column: Column) -> list[str]:
-    if "E+" not in column.text:
-        return []
-    codes = _ROUNDED_CODE.findall(column.text)
-    return codes if len(codes) == len(column.counts) or _LONG_CODE.search(column.text) else []
+def _rounded_codes(column: ColumnProfile) -> Mask:
+    codes = matching(column, _ROUNDED_CODE)
+    return codes & ((codes == column.is_real).all() or matching(column, r"^\d{11,}$").any())
 
 
-def garbled_encoding(column: Column) -> Smell | None:
-    if not column.garbled:
+def garbled_encoding(column: ColumnProfile) -> Smell | None:
+    garbled = garbled_part(column.values).is_not_null().to_numpy() & column.is_real
+    if not garbled.any():
         return None
-    count, examples = column.count(column.garbled), column.commonest(column.garbled)
+    count, examples = column.rows_with(garbled), commonest(column, garbled)
     focus = next((at for at, char in enumerate(examples[0]) if not " " <= char <= "~"), 0)
     return Smell(
         "garbled_encoding",
@@ -78,34 +70,25 @@ def garbled_encoding(column: Column) -> Smell | None:
     )
 
 
-def _width(shape: str) -> str | None:
-    return str(len(shape)) if not shape.strip("9") else None
-
-
-def lost_leading_zeros(column: Column) -> Smell | None:
+def lost_leading_zeros(column: ColumnProfile) -> Smell | None:
     """Shorter codes among codes of one width, some of which still begin with a zero."""
-    if "\x000" not in column.text or not (widths := by_style(column, _width, share=0.9)):
+    if not (padded := matching(column, "^0[0-9]+$")).any():
         return None
-    padded = {
-        int(width): zeros
-        for width, values in widths.items()
-        if width != "1" and (zeros := [value for value in values if value[0] == "0"])
-    }
-    if len(padded) != 1:
-        return None
-    [(width, zeros)] = padded.items()
-    short = [v for size, values in widths.items() if int(size) < width for v in values if v != "0"]
-    longer = sum(column.count(values) for size, values in widths.items() if int(size) > width)
-    if not short or longer > 0.02 * column.filled:
+    widths = column.texts.lengths * matching(column, "^[0-9]+$")
+    width = int(widths[padded][0])
+    short = (widths > 0) & (widths < width) & (column.values != "0").to_numpy()
+    if np.ptp(widths[padded]) or not short.any():
         return None
     # A few padded values among counts of every length are odd cells, not a column of codes.
-    if column.count(widths[str(width)]) < column.filled / 2:
+    holds_codes = column.share(widths > 0) >= 0.9 and column.share(widths == width) >= 0.5
+    if not holds_codes or column.share(widths > width) > 0.02:
         return None
-    count, examples = column.count(short), column.commonest(short)
+    count, examples = column.rows_with(short), commonest(column, short)
     return Smell(
         "lost_leading_zeros",
         [column.name],
-        f"most codes have {width} digits, some with a leading zero as in {quote(zeros[0])}, "
+        f"most codes have {width} digits, some with a leading zero as in "
+        f"{quote(commonest(column, padded)[0])}, "
         f"but {counted(count, 'cell', 'has', 'have')} fewer: {quoted(examples)}",
         f"Store the codes as text, and pad the short ones with zeros to {width} digits.",
         count,

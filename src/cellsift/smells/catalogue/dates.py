@@ -1,34 +1,31 @@
 """Dates that are not all written the same way."""
 
-import re
-
+from cellsift.profile.column import ColumnProfile
 from cellsift.smells.catalogue.styles import Styles, by_style, commonest_first, mixture
-from cellsift.smells.profile import Column
 from cellsift.smells.smell import Smell
+from cellsift.support.arrays import Mask
+from cellsift.values.dates import split_date
 
-# Reads shapes, in which every digit is 9. Padding, the month's name and the time do not count.
-_DATE = re.compile(
-    r"(?:(?P<year_first>9999([-/.])99?\2(?:99?))"
-    r"|(?P<year_last>99?([-/.])99?\4(?:9999))"
-    r"|(?P<short_year>99?([-/.])99?\6(?:99))"
-    r"|(?P<day_name>99?(?:st|nd|rd|th|\.)?([- ])[^\W9]{3,10}[.,]?\8(?:9999|99))"
-    r"|(?P<name_day>[^\W9]{3,10}\.?( )99?(?:st|nd|rd|th)?,? 9999))"
-    r"(?:(?:T|,? )99?:99.{0,20})?"
-)
-_FIRST_TWO = re.compile(r"\s*(\d+)\D(\d+)")
+_WITH_YEAR = ("ynn", "nny", "ymn", "nmy", "mny")
+_SHORT = ("nnn", "nmn", "mnn")
 
 
-def _layout(shape: str) -> str | None:
-    match = _DATE.fullmatch(shape.strip())
-    if not match or not match.lastindex:
+def _layout(text: str) -> str | None:
+    """Padding, the month's name and the time do not count."""
+    split = split_date(text)
+    if not split or not split.between[1] or split.tail.lstrip("T日")[:1].isalpha():
         return None
-    return f"{match.lastgroup}{match[match.lastindex + 1]}"
+    # "y" is a year of four digits, "n" one or two digits, "m" a month's name.
+    parts = "".join("?nn?y"[len(part)] if part.isdecimal() else "m" for part in split.parts)
+    mark = split.between[1][-1]
+    is_date = parts in _WITH_YEAR or (parts in _SHORT and len(split.parts[2]) == 2)
+    return parts + mark if is_date and ("m" in parts or mark != " ") else None
 
 
-def mixed_date_formats(column: Column) -> Smell | None:
+def mixed_date_formats(column: ColumnProfile) -> Smell | None:
     layouts = by_style(column, _layout, share=0.7)
     what = "dates are written in more than one format"
-    if len(layouts) == 1 and next(iter(layouts)).startswith("year_last"):
+    if len(layouts) == 1 and next(iter(layouts)).startswith("nny"):
         layouts = _by_order(column, *layouts.values())
         what = "some dates must be day first and others month first"
     if len(layouts) < 2:
@@ -42,11 +39,13 @@ def mixed_date_formats(column: Column) -> Smell | None:
     )
 
 
-def _by_order(column: Column, dates: list[str]) -> Styles:
-    orders: Styles = {}
-    for date in dates:
-        if match := _FIRST_TWO.match(date):
-            first, second = int(match[1]), int(match[2])
-            if min(first, second) <= 12 < max(first, second) <= 31:
-                orders.setdefault("day" if first > 12 else "month", []).append(date)
-    return commonest_first(column, orders)
+def _by_order(column: ColumnProfile, dates: Mask) -> Styles:
+    first, second = column.texts.slots[:, :2].T
+    pairs = {"day": (first, second), "month": (second, first)}
+    return commonest_first(
+        column,
+        {
+            name: dates & (month <= 12) & (day > 12) & (day <= 31)
+            for name, (day, month) in pairs.items()
+        },
+    )

@@ -1,7 +1,13 @@
 """Text that stands in for a missing value."""
 
-from cellsift.smells.catalogue.damage import FORMULA_ERRORS
-from cellsift.smells.profile import Column, Profile
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from cellsift.profile.column import ColumnProfile
+from cellsift.smells.catalogue.damage import FORMULA_ERROR
+from cellsift.smells.picking import real_values
 from cellsift.smells.smell import Smell
 from cellsift.support.wording import counted, listed, quote
 
@@ -10,18 +16,19 @@ _MOST_LEVELS = 12
 _MANY_COLUMNS = 4
 
 
-def null_markers(column: Column) -> Smell | None:
+def null_markers(column: ColumnProfile) -> Smell | None:
     """`placeholders` where there is one way to say "missing", else `mixed_null_markers`."""
+    found = {column.values[at]: at for at in np.flatnonzero(column.is_placeholder).tolist()}
     markers = {
-        marker: count
-        for marker, count in column.placeholders.items()
-        if marker not in FORMULA_ERRORS and not _is_a_value(marker, column)
+        marker: int(column.counts[at])
+        for marker, at in found.items()
+        if not re.match(FORMULA_ERROR, marker) and not _is_a_value(marker, column)
     }
     if not markers:
         return None
     count = sum(markers.values())
     examples = sorted(markers, key=markers.__getitem__, reverse=True)
-    empty = len(column.cells) - column.filled - sum(column.placeholders.values())
+    empty = column.rows_with(~column.is_real & ~column.is_placeholder)
     if len(markers) == 1 and not empty:
         kind = "placeholders"
         reason = (
@@ -36,20 +43,19 @@ def null_markers(column: Column) -> Smell | None:
     return Smell(kind, [column.name], reason, _ADVICE, count, examples[:5], probability=0.9)
 
 
-def _is_a_value(marker: str, column: Column) -> bool:
+def _is_a_value(marker: str, column: ColumnProfile) -> bool:
     """As "NA" is beside "EU" and "AS", "None" beside "Mild" and "Severe", and "-" beside "+"."""
-    if not column.counts:
+    values = real_values(column)
+    if values.is_empty():
         return False
     if marker == "NA":
-        return all(
-            len(value) == 2 and value.isalpha() and value.isupper() for value in column.counts
-        )
+        return values.str.contains(r"^\p{Lu}{2}$").all()
     if marker.lower() == "none":
-        return len(column.counts) <= _MOST_LEVELS and all(v[0].isalpha() for v in column.counts)
-    return marker == "-" and "+" in column.counts and len(column.counts) <= 2
+        return len(values) <= _MOST_LEVELS and values.str.contains(r"^\pL").all()
+    return marker == "-" and len(values) <= 2 and "+" in values
 
 
-def pool_placeholders(smells: list[Smell], profile: Profile) -> list[Smell]:
+def pool_placeholders(smells: list[Smell], columns: Mapping[str, ColumnProfile]) -> list[Smell]:
     """A marker in many columns is the habit of one export: one finding, which buries no other."""
     users: dict[str, list[str]] = {}
     for smell in smells:
@@ -57,14 +63,12 @@ def pool_placeholders(smells: list[Smell], profile: Profile) -> list[Smell]:
             users.setdefault(smell.examples[0], []).extend(smell.columns)
     habits = {marker: names for marker, names in users.items() if len(names) >= _MANY_COLUMNS}
     kept = [s for s in smells if s.kind != "placeholders" or s.examples[0] not in habits]
-    columns = {column.name: column for column in profile.columns}
     for marker, names in habits.items():
-        cells = sum(columns[name].placeholders[marker] for name in names)
-        rows = zip(*(columns[name].cells for name in names), strict=True)
+        marked = np.array([(columns[name].cells == marker).to_numpy() for name in names])
         reason = (
-            f"{cells:,} cells in {len(names):,} columns hold {quote(marker)}, "
+            f"{marked.sum():,} cells in {len(names):,} columns hold {quote(marker)}, "
             "which usually stands for a missing value"
         )
-        count = sum(marker in row for row in rows)
+        count = int(marked.any(axis=0).sum())
         kept.append(Smell("placeholders", names, reason, _ADVICE, count, [marker], probability=0.9))
     return kept

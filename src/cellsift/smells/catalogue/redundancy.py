@@ -4,23 +4,23 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from cellsift.smells.profile import Column, Profile
-from cellsift.smells.smell import EXAMPLES, Smell
+from cellsift.profile.column import ColumnProfile
+from cellsift.smells.picking import EXAMPLES, commonest
+from cellsift.smells.smell import Smell
 from cellsift.support.wording import counted, listed, quote, quoted, shorten
 
 # In fewer rows, equal values are as likely to be chance.
 _ENOUGH_ROWS = 5
 
 
-def duplicate_rows(profile: Profile) -> Iterator[Smell]:
-    cells = profile.cells
+def duplicate_rows(cells: pl.DataFrame, columns: list[ColumnProfile]) -> Iterator[Smell]:
     if cells.width < 2:
         return
     # Only rows that agree in the most varied columns need to be compared in full.
-    varied = sorted(profile.columns, key=lambda column: -len(column.counts))[:3]
-    if varied and len(varied[0].counts) == cells.height:
+    varied = sorted(columns, key=lambda column: -len(column.values))[:3]
+    if len(varied[0].values) == cells.height:
         return
-    keys = pl.DataFrame([column.series for column in varied]).hash_rows()
+    keys = pl.DataFrame([cells.get_column(column.name) for column in varied]).hash_rows()
     suspects = cells.filter(keys.is_duplicated())
     repeats = suspects.filter(~suspects.hash_rows().is_first_distinct())
     if repeats.is_empty():
@@ -28,7 +28,7 @@ def duplicate_rows(profile: Profile) -> Iterator[Smell]:
     examples = [shorten(", ".join(row)) for row in repeats.head(100).rows()]
     yield Smell(
         "duplicate_rows",
-        [column.name for column in profile.columns],
+        [column.name for column in columns],
         f"{counted(repeats.height, 'row', 'repeats', 'repeat')} an earlier row in every column, "
         f"such as {quote(examples[0])}",
         "Remove the repeats, or add a column that tells the rows apart if they are all real.",
@@ -37,16 +37,21 @@ def duplicate_rows(profile: Profile) -> Iterator[Smell]:
     )
 
 
-def duplicate_columns(profile: Profile) -> Iterator[Smell]:
-    cells = profile.cells
+def _every_row(cells: pl.DataFrame, column: ColumnProfile) -> pl.Series:
+    # Polars takes a header such as `*` for a pattern.
+    return cells.get_column(column.name).alias("value")
+
+
+def duplicate_columns(cells: pl.DataFrame, columns: list[ColumnProfile]) -> Iterator[Smell]:
     if cells.height < _ENOUGH_ROWS:
         return
-    alike: dict[tuple[str, ...], list[Column]] = {}
-    for column in profile.columns:
-        if len(column.counts) > 1:
-            alike.setdefault(tuple(column.cells), []).append(column)
+    alike: dict[bytes, list[ColumnProfile]] = {}
+    for column in columns:
+        if column.is_real.sum() > 1:
+            alike.setdefault(column.hashes.tobytes(), []).append(column)
     for first, *others in alike.values():
-        copies = [other.name for other in others if other.series.equals(first.series)]
+        own = _every_row(cells, first)
+        copies = [other.name for other in others if _every_row(cells, other).equals(own)]
         if copies:
             yield Smell(
                 "duplicate_columns",
@@ -54,18 +59,15 @@ def duplicate_columns(profile: Profile) -> Iterator[Smell]:
                 f"{quoted([first.name, *copies])} are the same in every row",
                 "Keep one of them, unless they mean different things that happen to agree.",
                 cells.height,
-                first.commonest(first.counts),
+                commonest(first, first.is_real),
             )
 
 
-def empty_columns(profile: Profile) -> Iterator[Smell]:
-    cells = profile.cells
+def empty_columns(cells: pl.DataFrame, columns: list[ColumnProfile]) -> Iterator[Smell]:
     names = [
         column.name
-        for column in profile.columns
-        if not column.counts
-        and not column.placeholders
-        and (not profile.sampled or (column.series.str.strip_chars() == "").all())
+        for column in columns
+        if not column.real_rows and (_every_row(cells, column).str.strip_chars() == "").all()
     ]
     if names:
         yield Smell(
@@ -78,14 +80,13 @@ def empty_columns(profile: Profile) -> Iterator[Smell]:
         )
 
 
-def constant_columns(profile: Profile) -> Iterator[Smell]:
-    cells = profile.cells
+def constant_columns(cells: pl.DataFrame, columns: list[ColumnProfile]) -> Iterator[Smell]:
     constants = {
-        column.name: column.cells[0]
-        for column in profile.columns
-        if len(column.counts) == 1
-        and column.filled == len(column.cells) >= _ENOUGH_ROWS
-        and (column.series == column.series[0]).all()
+        column.name: commonest(column, column.is_real)[0]
+        for column in columns
+        if len(column.values) == 1
+        and column.real_rows >= _ENOUGH_ROWS
+        and (_every_row(cells, column) == column.values[0]).all()
     }
     if constants:
         facts = (f"{quote(name)} is always {quote(value)}" for name, value in constants.items())

@@ -1,43 +1,49 @@
 """The same text written in more than one way."""
 
-from cellsift.smells.profile import Column
+import numpy as np
+
+from cellsift.profile.column import ColumnProfile
+from cellsift.smells.picking import commonest, matching
 from cellsift.smells.smell import Smell
+from cellsift.support.hashing import encode, hash_texts
 from cellsift.support.wording import counted, quote_from, quoted
 
-_SIGNS_OF_ODD_SPACING = ("\0 ", " \0", "  ", "\t", "\xa0", "\n\0", "\0\n")
+_LONGEST_NAME = 50
 
 
-def mixed_case(column: Column) -> Smell | None:
-    if len(set(column.text.lower().split("\0"))) > len(column.counts):
+def mixed_case(column: ColumnProfile) -> Smell | None:
+    lowered = column.values.str.to_lowercase()
+    if lowered.n_unique() == len(lowered):
         return None
-    spellings: dict[str, list[str]] = {}
-    for value in column.counts:
-        spellings.setdefault(value.lower(), []).append(value)
-    clashes = [column.commonest(values) for values in spellings.values() if len(values) > 1]
-    if not clashes:
+    _, groups = encode(hash_texts(lowered))
+    counts = column.counts * column.is_real
+    totals = np.bincount(groups, counts)
+    usual = np.zeros(len(totals), counts.dtype)
+    np.maximum.at(usual, groups, counts)
+    if not len(mixed := np.flatnonzero(totals > usual)):
         return None
-    count = sum(
-        column.count(spellings[usual.lower()]) - column.counts[usual] for usual, *_ in clashes
-    )
-    clashes.sort(key=column.count, reverse=True)
+    largest = mixed[np.argsort(-totals[mixed], kind="stable")[:2]]
+    clashes = [commonest(column, groups == group) for group in largest]
+    count = int((totals - usual).sum())
     return Smell(
         "mixed_case",
         [column.name],
-        f"{counted(len(clashes), 'value', 'appears', 'appear')} in more than one letter case, "
+        f"{counted(len(mixed), 'value', 'appears', 'appear')} in more than one letter case, "
         f"such as {quoted(clashes[0])}",
         "Use one spelling of each value: grouping and joining treat these as different.",
         count,
-        [value for clash in clashes[:2] for value in clash[:2]],
+        [value for clash in clashes for value in clash[:2]],
     )
 
 
-def mixed_spacing(column: Column) -> Smell | None:
-    if not any(sign in column.text for sign in _SIGNS_OF_ODD_SPACING):
+def mixed_spacing(column: ColumnProfile) -> Smell | None:
+    if not (odd := matching(column, r"^\s|\s$|  ")).any():
         return None
-    odd = [value for value in column.counts if value != value.strip() or _doubled(value)]
-    if not odd:
+    # In prose, two spaces are a habit of typing and match nothing anyway.
+    odd &= (column.texts.lengths <= _LONGEST_NAME) | matching(column, r"^\s|\s$")
+    if not odd.any():
         return None
-    count, examples = column.count(odd), column.commonest(odd)
+    count, examples = column.rows_with(odd), commonest(column, odd)
     focus = len(examples[0]) if examples[0][-1].isspace() else examples[0].find("  ")
     return Smell(
         "mixed_spacing",
@@ -48,8 +54,3 @@ def mixed_spacing(column: Column) -> Smell | None:
         count,
         examples,
     )
-
-
-def _doubled(value: str) -> bool:
-    # In prose, two spaces are a habit of typing and match nothing anyway.
-    return "  " in value and len(value) <= 50

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cellsift.smells.profile import Column
+from cellsift.profile.column import ColumnProfile
 from cellsift.smells.semantic.features import spread
 
 _PROBES = 12
@@ -15,7 +15,7 @@ _CODE = re.compile(r"(?=.*\d)[\w/ -]{4,30}")
 _CODE_MARKS = "-_/ "
 
 
-def holds_whole(whole: Column, parts: Sequence[Column]) -> bool:
+def holds_whole(whole: ColumnProfile, parts: Sequence[ColumnProfile]) -> bool:
     """Whether its cells have, in any order and layout, the words and numbers of the parts."""
     rows = [row for row in _probe_rows(whole) if any(part.cells[row] for part in parts)]
     misses = 0
@@ -30,44 +30,48 @@ def holds_whole(whole: Column, parts: Sequence[Column]) -> bool:
     return bool(rows)
 
 
-def _probe_rows(column: Column) -> Sequence[int]:
-    rows = spread(range(len(column.cells)), 4 * _PROBES)
-    return spread([row for row in rows if column.cells[row] in column.counts], _PROBES)
+def _is_real(column: ColumnProfile, row: int) -> bool:
+    return bool(column.is_real[column.codes[row]])
+
+
+def _probe_rows(column: ColumnProfile) -> Sequence[int]:
+    rows = spread(range(column.rows), 4 * _PROBES)
+    return spread([row for row in rows if _is_real(column, row)], _PROBES)
 
 
 def _tokens(cell: str) -> list[str]:
     return [token for run in _TOKEN.findall(cell.casefold()) if (token := run.lstrip("0"))]
 
 
-def composite_codes(columns: Sequence[Column]) -> Iterator[tuple[list[int], int]]:
+def composite_codes(columns: Sequence[ColumnProfile]) -> Iterator[tuple[list[int], int]]:
     """The pieces of a code, in order, and the column that holds them end to end."""
-    if not columns or len(columns[0].cells) < 5:
+    if not columns or columns[0].rows < 5:
         return
     # One row proposes, through a lookup, and the others confirm: no search over pairs of columns.
     row = max(
-        spread(range(len(columns[0].cells)), _PROBES),
-        key=lambda row: sum(column.cells[row] in column.counts for column in columns),
+        spread(range(columns[0].rows), _PROBES),
+        key=lambda row: sum(_is_real(column, row) for column in columns),
     )
     holders: dict[str, list[int]] = {}
     for position, column in enumerate(columns):
-        if column.cells[row] in column.counts:
+        if _is_real(column, row):
             holders.setdefault(column.cells[row].strip(), []).append(position)
     for position, whole in enumerate(columns):
-        if len(whole.counts) >= 5 and _CODE.fullmatch(whole.cells[row].strip()):
+        if whole.is_real.sum() >= 5 and _CODE.fullmatch(whole.cells[row].strip()):
             rows = [row, *_probe_rows(whole)]
             rests = [whole.cells[probe].strip() for probe in rows]
             pieces = _cut(rests, rows, columns, holders, [])
             # A column with a fixed prefix or suffix is a copy of that column, not a composite.
-            varied = [columns[piece] for piece in pieces if len(columns[piece].counts) > 1]
+            varied = [columns[piece] for piece in pieces if columns[piece].is_real.sum() > 1]
             # A code narrows down from left to right; what follows a key is only attached to it.
-            if len(varied) > 1 and len(varied[0].counts) < varied[0].filled:
+            if len(varied) > 1 and varied[0].is_real.sum() < varied[0].real_rows:
                 yield pieces, position
 
 
 def _cut(
     rests: list[str],
     rows: list[int],
-    columns: Sequence[Column],
+    columns: Sequence[ColumnProfile],
     holders: dict[str, list[int]],
     used: list[int],
 ) -> list[int]:

@@ -7,17 +7,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from os.path import commonprefix
 from typing import TypeVar
 from zlib import crc32
 
-from cellsift.smells.profile import Column, shapes_of
+import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
+
+from cellsift.profile.column import ColumnProfile
 from cellsift.smells.semantic.separators import (
     SEPARATORS,
     Separator,
     main_separator,
     separator_shares,
 )
+from cellsift.support.arrays import Ints
+from cellsift.values.numbers import read_amount
+from cellsift.values.shapes import patterns_of
 
 T = TypeVar("T")
 
@@ -26,7 +31,6 @@ _VALUES = 40
 _TOKENISED = 16
 _LONGEST_VALUE = 200
 _LONGEST_HEADER = 40
-_NUMBER = re.compile(r"[-+]?(?:9+(?:[.,]9*)?|\.9+)")
 _RUN = re.compile(r"a{2,}|A{2,}")
 _DIGIT_RUN = re.compile("99+")
 _WORDS = re.compile(r"[Aa]+(?:['.]? ?[Aa]+)*+")
@@ -34,23 +38,6 @@ _WORD = re.compile(r"[^\W\d_]+|[$€£¥₹%°]")
 _RANGES = ((1, 4), (1, 12), (1, 31), (0, 23), (0, 59), (1800, 2100), (-90, 90), (-180, 180))
 _NUMBER_FEATURES = 11 + len(_RANGES)
 _PART_FEATURES = 21
-
-
-class _Classes(dict[int, str]):
-    """A `str.translate` table from a character of any script to its class."""
-
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        if char.isdigit():
-            self[code] = "9"
-        elif unicodedata.category(char)[0] in "LM":
-            self[code] = "A" if char.isupper() else "a"
-        else:
-            self[code] = char
-        return self[code]
-
-
-_CLASSES = _Classes()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,24 +59,32 @@ def spread(items: Sequence[T], limit: int) -> Sequence[T]:
     return [items[step * len(items) // limit] for step in range(limit)]
 
 
-def describe(column: Column) -> Description:
-    present = [cell in column.counts for cell in spread(column.cells, _CELLS)]
-    cells = column.cells
-    if column.filled < len(cells):
-        cells = [cell for cell in cells if cell in column.counts]
-    tally = Counter(spread(cells, _CELLS))
+def _evenly(count: int, limit: int) -> Ints:
+    """The places that `spread` takes."""
+    return np.arange(min(count, limit)) * max(count, limit) // limit
+
+
+def describe(column: ColumnProfile) -> Description:
+    real = np.flatnonzero(column.is_real)
+    is_real = column.is_real[column.codes]
+    present = is_real[_evenly(column.rows, _CELLS)]
+    filled = column.codes[is_real]
+    sampled = filled[_evenly(len(filled), _CELLS)]
     # A few common values can fill the sample and hide the rarer cells that hold a list.
-    distinct = spread(list(column.counts), _VALUES)
-    values = [value[:_LONGEST_VALUE].strip().replace("\0", " ") for value in distinct]
-    classes = "\0".join(values).translate(_CLASSES)
+    distinct = real[_evenly(len(real), _VALUES)]
+    texts = column.values.gather(np.concatenate([distinct, sampled])).to_list()
+    tally = Counter(texts[len(distinct) :])
+    values = [value[:_LONGEST_VALUE].strip().replace("\0", " ") for value in texts[: len(distinct)]]
+    patterns = patterns_of(values)
+    classes = "\0".join(patterns)
     outlines = _RUN.sub(lambda run: run[0][0], classes).split("\0")
     shares = separator_shares(values)
     separator = main_separator(shares)
     header = _plain(column.name)
     measures = [
-        *_frequency_measures(tally, sum(present) / max(len(present), 1)),
+        *_frequency_measures(tally, float(present.mean())),
         *_text_measures(values, classes, outlines),
-        *_number_measures(values),
+        *_number_measures(values, patterns),
         *shares,
         *(float(separator is candidate) for candidate in SEPARATORS),
         *_part_measures(values, tally, separator),
@@ -100,19 +95,19 @@ def describe(column: Column) -> Description:
         _hashes(_words(values)),
         _hashes(_shape_grams(outlines)),
     )
-    gaps = sum(1 << row for row, filled in enumerate(present) if not filled)
+    gaps = int.from_bytes(np.packbits(~present).tobytes())
     return Description(header, tokens, measures, separator, gaps)
 
 
 def describe_pair(first: Description, second: Description, distance: int) -> list[float]:
     """Signs that two columns belong together; `distance` is from the first to the second."""
     a, b = first.header, second.header
-    prefix, suffix = commonprefix([a, b]), commonprefix([a[::-1], b[::-1]])  # noqa: RUF071
+    prefix, suffix = Prefix.similarity(a, b), Postfix.similarity(a, b)
     shared = len(set(first.tokens[0]) & set(second.tokens[0]))
     either = (first.gaps | second.gaps).bit_count()
     return [
-        *(min(len(affix), 8) / 4 for affix in (prefix, suffix)),
-        *(float(len(affix) >= 3) for affix in (prefix, suffix)),
+        *(min(affix, 8) / 4 for affix in (prefix, suffix)),
+        *(float(affix >= 3) for affix in (prefix, suffix)),
         *(shared / max(len(side.tokens[0]), 1) for side in (first, second)),
         math.log1p(shared) / 2,
         float(a in b or b in a),
@@ -201,13 +196,19 @@ def _text_measures(values: list[str], classes: str, outlines: list[str]) -> list
     ]
 
 
-def _number_measures(values: list[str]) -> list[float]:
-    shapes = shapes_of(values)
-    numeric = {shape for shape in set(shapes) if _NUMBER.fullmatch(shape)}
-    texts = [v.replace(",", ".") for v, s in zip(values, shapes, strict=True) if s in numeric]
-    if not texts:
+def _bare_number(text: str) -> tuple[float, int] | None:
+    """Its number and its decimals, less any zeros at their end."""
+    if text.isascii() and text.removeprefix("-").replace(".", "", 1).isdigit():
+        return float(text), len(text.partition(".")[2].rstrip("0"))
+    amount = read_amount(text) or read_amount(text, decimal_comma=True)
+    return (float(amount.number), amount.decimals) if amount else None
+
+
+def _number_measures(values: list[str], patterns: list[str]) -> list[float]:
+    bare = (v for v, pattern in zip(values, patterns, strict=True) if not pattern.strip("9.,+-"))
+    if not (found := {text: number for text in bare if (number := _bare_number(text))}):
         return [0.0] * _NUMBER_FEATURES
-    numbers = list(map(float, texts))
+    texts, numbers = list(found), [number for number, _ in found.values()]
     ranked = sorted(numbers)
     # One wrong cell must not change what the column is.
     trim = len(ranked) // 12
@@ -219,7 +220,7 @@ def _number_measures(values: list[str]) -> list[float]:
         (high - low) / (abs(high) + abs(low) + 1e-9),
         float(low < 0),
         _mean([number.is_integer() for number in numbers]),
-        math.log1p(_mean([len(text.partition(".")[2].rstrip("0")) for text in texts])) / 2,
+        math.log1p(_mean([decimals for _, decimals in found.values()])) / 2,
         _mean([text[0] == "0" and text[1:2].isdigit() for text in texts]),
         _mean([before < after for before, after in pairwise(numbers)]),
         *(float(least <= low and high <= most) for least, most in _RANGES),

@@ -30,12 +30,12 @@ class Separator:
     pattern: str = ""
     """Where to cut, if not at the signs."""
 
-    def divided(self, values: Sequence[str]) -> list[str]:
-        """Those that it divides. A mark at the very edge, as in "salt,", divides nothing."""
+    def divides(self, values: Sequence[str]) -> list[bool]:
+        """Whether it divides each. A mark at the very edge, as in "salt,", divides nothing."""
         masked = _masked("\0".join(value.replace("\0", " ") for value in values)).split("\0")
         edges = " " + "".join(sign for sign in self.signs if "br" not in sign)
         inside = re.compile("|".join(map(re.escape, self.signs))).search
-        return [v for v, text in zip(values, masked, strict=False) if inside(text.strip(edges))]
+        return [bool(inside(text.strip(edges))) for text in masked]
 
     def split(self, value: str) -> list[str]:
         """

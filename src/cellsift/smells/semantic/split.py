@@ -5,19 +5,20 @@ from heapq import nsmallest
 
 import numpy as np
 
-from cellsift.smells.profile import Column
+from cellsift.profile.column import ColumnProfile
+from cellsift.smells.picking import EXAMPLES, commonest
 from cellsift.smells.semantic.assembled import composite_codes, holds_whole
 from cellsift.smells.semantic.groups import THRESHOLD, Group, find_groups
 from cellsift.smells.semantic.network import Reading
 from cellsift.smells.semantic.wholes import CODE, ROLES
-from cellsift.smells.smell import EXAMPLES, Smell
+from cellsift.smells.smell import Smell
 from cellsift.support.wording import quote, quoted
 
 _MOST_HOLDERS = 12
 
 
-def split_values(columns: Sequence[Column], reading: Reading) -> Iterator[Smell]:
-    groups = find_groups(reading, [at for at, column in enumerate(columns) if column.counts])
+def split_values(columns: Sequence[ColumnProfile], reading: Reading) -> Iterator[Smell]:
+    groups = find_groups(reading, [at for at, column in enumerate(columns) if column.real_rows])
     codes = {frozenset(pieces): (pieces, whole) for pieces, whole in composite_codes(columns)}
     holders = np.flatnonzero(reading.roles[:, ROLES.index("number")] < 0.5).tolist()
     taken = {at for group in groups for at in group.members.values()}
@@ -31,7 +32,7 @@ def split_values(columns: Sequence[Column], reading: Reading) -> Iterator[Smell]
 
 
 def judged_split_values(
-    columns: Sequence[Column], reading: Reading, verdicts: Mapping[str, float]
+    columns: Sequence[ColumnProfile], reading: Reading, verdicts: Mapping[str, float]
 ) -> Iterator[Smell]:
     """Findings for the columns that another model takes for parts. It names no groups."""
     flagged = [at for at, column in enumerate(columns) if verdicts[column.name] >= THRESHOLD]
@@ -42,22 +43,24 @@ def judged_split_values(
         yield from _group_smell(columns, judged, [])
     for at in sorted(set(flagged).difference(*(group.members.values() for group in groups))):
         column = columns[at]
-        examples = column.commonest(column.counts)
+        examples = commonest(column, column.is_real)
         yield Smell(
             "split_value",
             [column.name],
             f"the model takes values such as {quoted(examples)} for parts of a larger value",
             "If other columns hold the rest, join them, or check and update them together.",
-            column.filled,
+            column.real_rows,
             examples,
             verdicts[column.name],
         )
 
 
-def _group_smell(columns: Sequence[Column], group: Group, holders: list[int]) -> Iterator[Smell]:
+def _group_smell(
+    columns: Sequence[ColumnProfile], group: Group, holders: list[int]
+) -> Iterator[Smell]:
     whole = group.whole
     parts = {role: columns[group.members[role]] for role in whole.parts if role in group.members}
-    filled = np.sum([part.present for part in parts.values()], axis=0)
+    filled = np.sum([part.is_real[part.codes] for part in parts.values()], axis=0)
     if filled.max() < 2:
         return
     fullest = np.flatnonzero(filled == filled.max())[: 10 * EXAMPLES].tolist()
@@ -80,21 +83,21 @@ def _group_smell(columns: Sequence[Column], group: Group, holders: list[int]) ->
     )
 
 
-def _code_smell(pieces: list[Column], whole: Column) -> Smell:
-    names, examples = [piece.name for piece in pieces], whole.commonest(whole.counts)
+def _code_smell(pieces: list[ColumnProfile], whole: ColumnProfile) -> Smell:
+    names, examples = [piece.name for piece in pieces], commonest(whole, whole.is_real)
     return Smell(
         "split_value",
         names,
         f"{quoted(names)} are parts of {CODE.phrase}, such as {quote(examples[0])}; "
         f"{quote(whole.name)} already holds the whole",
         _keep_one(whole),
-        whole.filled,
+        whole.real_rows,
         examples,
         probability=0.9,
     )
 
 
-def _keep_one(whole: Column) -> str:
+def _keep_one(whole: ColumnProfile) -> str:
     return (
         f"Keep either the parts or {quote(whole.name)} and derive the other, so they never differ."
     )

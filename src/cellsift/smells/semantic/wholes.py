@@ -3,14 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
-)
-_MONTHS = {
-    spelling: str(number)
-    for number, name in enumerate(_MONTH_NAMES.split(), 1)
-    for spelling in (name, name[:3])
-}
+from cellsift.values.months import month_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +58,7 @@ class Whole:
 def _calendar_part(role: str, part: str) -> str:
     digits = part.removesuffix(".0")
     if role == "month":
-        digits = _MONTHS.get(part.lower(), digits)
+        digits = str(month_number(part.removesuffix(".")) or digits)
     if role in ("date", "time", "month_and_day") or not digits.isdecimal():
         return part
     return {"quarter": f"Q{digits}", "week": f"W{digits:0>2}"}.get(role, digits.zfill(2))
