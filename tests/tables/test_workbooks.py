@@ -245,3 +245,109 @@ def test_text_too_long_for_a_cell(rich, tmp_path, changes):
     with pytest.raises(OutputError, match="32,767"):
         write_copy(read_table(rich), changes((0, "name", "x" * 40_000)), tmp_path / "out.xlsx")
     assert not (tmp_path / "out.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    "renaming",
+    [
+        lambda name, xml: (name.replace("xl/", "book/"), xml.replace(b"xl/", b"book/")),
+        lambda name, xml: (name.replace("xl/", ""), xml.replace(b"xl/", b"")),
+        lambda name, xml: (name.replace("book.x", "b.x"), xml.replace(b"book.x", b"b.x")),
+        lambda name, xml: (name.replace("Strings.x", ".x"), xml.replace(b"Strings.x", b".x")),
+        lambda name, xml: (name.replace("xl/", "XL/"), xml),
+        lambda name, xml: (name.replace("/", "\\"), xml),
+        lambda name, xml: (name, re.sub(rb'(Target="\w+)/', rb"\1\\", xml)),
+    ],
+    ids=["folder", "no folder", "name", "strings", "case", "backslashes", "backslashes in links"],
+)
+def test_parts_are_found_through_their_links(renaming, workbook, tmp_path, changes):
+    parts = members(workbook(Data=[["a", "b"], ["x", 2]]))
+    path = repack(tmp_path / "odd.xlsx", dict(renaming(*part) for part in parts.items()))
+    write_copy(read_table(path), changes((0, "b", "3")), tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx").cells.rows() == [("x", "3")]
+    assert list(members(tmp_path / "out.xlsx")) == list(members(path))
+
+
+def test_a_password_is_not_taken_for_damage(files, saved, tmp_path):
+    old = (files / "stock.xls").read_bytes()
+    second_record = old.index(b"\x09\x08\x10\x00") + 20
+    file_pass = old[:second_record] + b"\x2f\x00\x02\x00\x01\x00" + old[second_record + 6 :]
+    manifest = {"META-INF/manifest.xml": "<manifest:encryption-data/>", "content.xml": b"\x9c"}
+    locked = repack(tmp_path / "locked.ods", members(files / "orders.ods") | manifest)
+    for path in files / "locked.xlsx", saved(file_pass, "locked.xls"), locked:
+        with pytest.raises(TableError, match="protected by a password"):
+            read_table(path)
+
+
+def test_a_stand_in_for_a_result_is_not_read_as_zero(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["n", "never", "saved"])
+        for row in 1, 2:
+            sheet.write_row(row, 0, [0, f"=A{row + 1}+1"])
+            sheet.write_formula(row, 2, "=ROW()-2", None, row - 1)
+    table = read_table(tmp_path / "book.xlsx")
+    assert table.cells.rows() == [("0", "", "0"), ("0", "", "1")]
+    assert "2 formulas with no saved result" in table.notes[-1]
+    assert covered(table) == {"never": [0, 1]}
+
+
+def covered(table):
+    return {name: rows.tolist() for name, rows in table.covered.items()}
+
+
+def test_the_hidden_parts_of_merged_cells_are_not_filled(tmp_path, changes):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(["abc", "xx1", "xx2", "yy3"]):
+            sheet.write_row(number, 0, row)
+        sheet.merge_range("A2:B3", "x", book.add_format())
+    spans = ' table:number-rows-spanned="2" table:number-columns-spanned="2"'
+    hidden = "<table:covered-table-cell/>"
+    rows = [
+        "".join(map(ods_text, "abc")),
+        ods_text("x", spans) + hidden + ods_text("1"),
+        2 * hidden + ods_text("2"),
+        "".join(map(ods_text, "yy3")),
+    ]
+    for path in tmp_path / "book.xlsx", ods(tmp_path / "book.ods", *(("", row) for row in rows)):
+        table, copy = read_table(path), path.with_stem("out")
+        assert covered(table) == {"a": [1], "b": [0, 1]}
+        made = write_copy(table, changes((0, "a", "z"), (1, "a", "z"), (0, "b", "z")), copy)
+        assert made.rows() == [(0, "a", "z")]
+        assert read_table(copy).cells.rows()[:2] == [("z", "", "1"), ("", "", "2")]
+
+
+@pytest.mark.parametrize("old", [None, "twelve"])
+def test_a_new_value_takes_its_columns_format_and_keeps_its_fill(old, tmp_path, changes):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet, day = book.add_worksheet(), book.add_format({"num_format": DAY})
+        sheet.write_row(0, 0, ["id", "qty", "day"])
+        for row in 1, 2, 3:
+            sheet.write_row(row, 0, [row, row])
+            sheet.write(row, 2, dt.date(2024, 1, row), day)
+        sheet.write(3, 1, old, book.add_format({"num_format": DAY, "bg_color": "yellow"}))
+        sheet.write(3, 2, old, book.add_format({"num_format": "0.00", "bg_color": "yellow"}))
+    wanted = changes((2, "qty", "12"), (2, "day", "2024-01-03"))
+    write_copy(read_table(tmp_path / "book.xlsx"), wanted, tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx").cells.row(2) == ("3", "12", "2024-01-03")
+    _, quantity, day = openpyxl.load_workbook(tmp_path / "out.xlsx").active[4]
+    assert (quantity.value, day.value) == (12, dt.datetime(2024, 1, 3))
+    assert quantity.fill.fgColor.rgb == day.fill.fgColor.rgb == "FFFFFF00"
+
+
+def test_an_ods_number_does_not_take_an_empty_cells_date_style(tmp_path, changes):
+    number = '<table:table-cell table:style-name="n" office:value-type="float" office:value="1"/>'
+    cells = [ods_text("b"), number, '<table:table-cell table:style-name="day"/>']
+    path = ods(tmp_path / "book.ods", *(("", ods_text("a") + cell) for cell in cells))
+    write_copy(read_table(path), changes((1, "b", "12")), tmp_path / "out.ods")
+    xml = members(tmp_path / "out.ods")["content.xml"].decode()
+    assert re.findall(r'style-name="(\w+)"', xml) == ["n", "n"]
+
+
+def test_tabs_in_ods_have_their_own_element(tmp_path, changes):
+    rows = ods_text("a") + ods_text("b"), ods_text("x<text:tab/>y<text:line-break/>z") * 2
+    table = read_table(ods(tmp_path / "book.ods", *(("", row) for row in rows)))
+    write_copy(table, changes((0, "b", "1\t2")), tmp_path / "out.ods")
+    assert b"1<text:tab/>2" in members(tmp_path / "out.ods")["content.xml"]
+    assert read_table(tmp_path / "out.ods").cells.rows() == [("x\ty\nz", "1\t2")]

@@ -6,14 +6,16 @@ import io
 import mmap
 import os
 import stat
+import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
 from cellsift.errors import TableError, UsageError
-from cellsift.tables import limits
+from cellsift.tables import archives, limits
+from cellsift.tables.formats import Format, format_of
 
 Data = bytes | mmap.mmap
 
@@ -32,6 +34,8 @@ class Content:
     stamp: tuple[int, int] | None = None
     held: bytes | None = None
     """The bytes themselves, unless they are many and can be read again."""
+    member: str | None = None
+    """The table's name in the zip archive that holds it."""
 
     @classmethod
     def of_file(cls, path: Path) -> "Content":
@@ -57,9 +61,34 @@ class Content:
                 )
         return cls(name, held=received.getvalue())
 
+    @property
+    def file_name(self) -> str:
+        """The name whose extension is the table's."""
+        return self.member or self.name
+
+    def with_member(self) -> "Content":
+        """The table inside, if this is a zip archive of one."""
+        if (data := self._stored())[:4] != archives.ZIP:
+            return self
+        try:
+            return replace(self, member=archives.table_member(data[:], self.name))
+        except archives.DAMAGE as error:
+            if format_of(self.name) is Format.EXCEL:
+                return self
+            raise _damaged_zip(self.name, error) from None
+
+    def archive(self) -> zipfile.ZipFile:
+        try:
+            return archives.open_archive(self._stored()[:], self.name)
+        except archives.DAMAGE as error:
+            raise _damaged_zip(self.name, error) from None
+
     def load(self) -> Data:
-        data = self.held if self.held is not None else self._mapped()
+        data = self.archive().read(self.member) if self.member else self._stored()
         return _unpack(data, self.name) if data[:2] == _GZIP else data
+
+    def _stored(self) -> Data:
+        return self.held if self.held is not None else self._mapped()
 
     def _mapped(self) -> mmap.mmap:
         assert self.path is not None
@@ -143,6 +172,13 @@ def _unpack(data: Data, name: str) -> bytes:
             f"{name} is a damaged or unfinished gzip file ({error}). Fetch or pack it again."
         ) from None
     return unpacked.getvalue()
+
+
+def _damaged_zip(name: str, error: Exception) -> TableError:
+    return TableError(
+        f"{name} is a damaged zip archive, or is packed in a rare way ({error}). Unpack it, or "
+        "fetch it again."
+    )
 
 
 def _not_text(name: str) -> TableError:

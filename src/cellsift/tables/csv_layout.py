@@ -10,6 +10,7 @@ from cellsift.tables import limits
 from cellsift.tables.content import Data, line_at, text_start
 from cellsift.tables.csv_records import Dialect, Record, unquoted
 from cellsift.tables.headers import SAMPLED_ROWS, Row, choose_header, header_note
+from cellsift.tables.stacked_headers import stacked_header
 
 # In order of preference where two fit equally: commas are the likeliest to be mere text.
 _SEPARATORS = {"tab": b"\t", "semicolon": b";", "pipe": b"|", "comma": b","}
@@ -188,6 +189,8 @@ def _read_as(
     if not rows and not header_row:
         raise TableError(f"{name} is empty. Check the export or the step that made it.")
     header = choose_header(rows, header_row, name)
+    if header and header_row is None:
+        header = stacked_header(header, rows)
     return _Reading(dialect, records, header, _below(header, rows))
 
 

@@ -11,10 +11,11 @@ import polars as pl
 from cellsift.errors import TableError
 from cellsift.support.arrays import Ints
 from cellsift.support.wording import counted
+from cellsift.values.dates import read_moments
+from cellsift.values.numbers import read_amount
 
 SAMPLED_ROWS = 100
 _MOST_TITLE_ROWS = 50
-_VALUE = re.compile(r"\s*[-+$€£]?\d[\d\s.,:/TZ%+-]*")
 _YEAR = re.compile(r"\s*(19|20)\d\d\s*")
 
 
@@ -86,7 +87,7 @@ def _is_title(above: Row, header: Row, below: Sequence[Row], *, apart: bool) -> 
     held, named = len(above.filled), len(header.filled)
     if named < 2:
         return False
-    if not _looks_like_names(header):
+    if not looks_like_names(header):
         # A header of dates or numbers is believed only under plain one-cell titles.
         has_text = any(not is_value(header.fields[place]) for place in header.filled)
         plain = held == 1 and above.filled[0] <= header.filled[0]
@@ -101,17 +102,23 @@ def _is_title(above: Row, header: Row, below: Sequence[Row], *, apart: bool) -> 
         return True
     if named == 2:
         return len(above.fields) == 1
-    is_detail = above.filled[0] <= header.filled[0] and not _looks_like_names(above)
+    is_detail = above.filled[0] <= header.filled[0] and not looks_like_names(above)
     return 2 * held <= named or (is_detail and 3 * held <= 2 * named)
 
 
-def _looks_like_names(row: Row) -> bool:
+def looks_like_names(row: Row) -> bool:
     return not any(is_value(field) and not _YEAR.fullmatch(field) for field in row.fields)
 
 
 def is_value(text: str) -> bool:
-    """Whether it is a number, an amount, a date or a time."""
-    return _VALUE.fullmatch(text) is not None
+    """Whether it is figures, such as a number, an amount, a date or a time, and holds no name."""
+    if not any(map(str.isdecimal, text)):
+        return False
+    if not any(map(str.isalpha, text)):
+        return True
+    amount = read_amount(text)
+    is_date = any(not moment.rest for moment in read_moments(text).values())
+    return is_date or (amount is not None and not amount.unit)
 
 
 def value_places(rows: Sequence[Sequence[str]]) -> set[int]:

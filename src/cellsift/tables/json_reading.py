@@ -72,7 +72,12 @@ def read_json(content: Content, data: Data, encoding: str | None) -> Table:
     columns.flush()
     if not starts:
         raise TableError(f"{name} is empty. Check the export or the step that made it.")
-    if len(starts) == 1 and not is_array and extension(name) == ".json" and _wraps_table(record):
+    if (
+        len(starts) == 1
+        and not is_array
+        and extension(content.file_name) == ".json"
+        and _wraps_table(record)
+    ):
         raise TableError(
             f"{name} is one JSON object with a table nested in it. Save the rows alone, as an "
             'array of objects or one object to a line (in pandas, orient="records").'

@@ -76,9 +76,9 @@ def _read(
             from cellsift.tables.parquet.reading import read_parquet_folder
 
             return read_parquet_folder(Path(source).expanduser())
-        content = _content_of(source, name)
+        content = _content_of(source, name).with_member()
         data = content.load()
-        if data[: len(_SQLITE)] == _SQLITE and content.path:
+        if data[: len(_SQLITE)] == _SQLITE and content.path and not content.member:
             from cellsift.tables.databases import read_sqlite
 
             return read_sqlite(content.path, table, query)
@@ -91,7 +91,7 @@ def _read(
             encoding = None
         match _format_in(data, content):
             case Format.EXCEL:
-                from cellsift.tables.excel_reading import read_excel
+                from cellsift.tables.workbooks.reading import read_excel
 
                 return read_excel(content, data[:], sheet, header_row)
             case Format.PARQUET:
@@ -121,7 +121,7 @@ def is_table_file(path: str | os.PathLike[str]) -> bool:
 
     Labels, hidden files and Excel's lock files are not tables, and .txt and .json seldom are.
     """
-    name = Path(path).name.lower().removesuffix(".gz")
+    name = Path(path).name.lower().removesuffix(".gz").removesuffix(".zip")
     passed_over = name.startswith((".", "~$")) or name.endswith((".labels.jsonl", ".txt", ".json"))
     return not passed_over and format_of(name) is not None
 
@@ -154,7 +154,7 @@ def _content_of(source: Any, name: str) -> Content:
 
 def _format_in(data: Data, content: Content) -> Format:
     """The bytes decide where they can: exports named .xls are often CSV, and the reverse."""
-    head, named = data[:4096], format_of(content.name)
+    head, named = data[:4096], format_of(content.file_name)
     if head.startswith(_WORKBOOKS):
         return Format.EXCEL
     if head.startswith(b"PAR1") and (named is Format.PARQUET or data[-4:] == b"PAR1"):

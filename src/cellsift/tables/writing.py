@@ -6,8 +6,8 @@
 import codecs
 import gzip
 import os
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from cellsift.errors import OutputError, UsageError
 from cellsift.support.inputs import Input
 from cellsift.support.overwriting import check_output_path, output_path
 from cellsift.support.wording import counted
+from cellsift.tables.archives import copy_archive
+from cellsift.tables.content import Content
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
 from cellsift.tables.formats import Format, extension, format_of
@@ -58,7 +60,8 @@ def like_source(cells: pl.DataFrame, table: Table) -> Any:
 def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
     """Fail now, rather than after the work, if a copy of `table` cannot be written to `path`."""
     target = check_output_path(path, table.inputs if table else ())
-    kind, suffix = format_of(target.name), extension(target.name)
+    inner = _unzipped(table, target)
+    kind, suffix = format_of(inner.name), extension(inner.name)
     if kind is Format.EXCEL and suffix != ".xlsx" and not keeps_workbook(table, target):
         raise OutputError(
             f"Cannot write {target}: only an .xlsx, .xlsm or .ods input can be copied in its own "
@@ -66,7 +69,7 @@ def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
             "and formats, first save the input as .xlsx in a spreadsheet."
         )
     packed_binary = kind in (Format.EXCEL, Format.PARQUET) and _is_packed(target)
-    if packed_binary or (kind is None and not _has_source_extension(table, target)):
+    if packed_binary or (kind is None and not _has_source_extension(table, inner)):
         raise OutputError(
             f"Cannot write {target}: its extension is not a table's. End it in .csv, .tsv, "
             ".xlsx, .jsonl, .json or .parquet."
@@ -82,17 +85,17 @@ def write_copy(
     In the source's own format, nothing else differs. Returns the changes that were made;
     `unmade_note` says why some may not be. `inputs` are those besides the table's own.
     """
-    target, origin = check_output(table, path), table.origin
-    changes, kind = _checked(table, changes), _output_format(table, target)
+    target, changes = _unzipped(table, check_output(table, path)), _checked(table, changes)
+    origin, kind = table.origin, _output_format(table, target)
     keeps_parquet = isinstance(origin, ParquetOrigin) and kind is Format.PARQUET
     is_folder = keeps_parquet and origin.folder is not None
-    with output_path(target, [*table.inputs, *inputs], is_folder=is_folder) as draft:
+    with _draft(table, Path(path), inputs, is_folder=is_folder) as draft:
         if keeps_parquet:
             from cellsift.tables.parquet.patching import patch_parquet
 
             return patch_parquet(table, changes, draft)
         if keeps_workbook(table, target):
-            from cellsift.tables.excel_patching import patch_workbook
+            from cellsift.tables.workbooks.patching import patch_workbook
 
             return patch_workbook(table, changes, draft)
         if isinstance(origin, CsvOrigin) and kind is Format.CSV and _keeps_separator(table, target):
@@ -120,7 +123,9 @@ def unmade_note(table: Table, count: int) -> str:
 
 def keeps_workbook(table: Table | None, path: str | os.PathLike[str]) -> bool:
     """Whether a copy at `path` has the source's other sheets, formulas and formats."""
-    return getattr(table and table.origin, "extension", None) == extension(Path(path).name)
+    return getattr(table and table.origin, "extension", None) == extension(
+        _unzipped(table, Path(path)).name
+    )
 
 
 def write_cells(
@@ -130,12 +135,12 @@ def write_cells(
     inputs: Iterable[Input] = (),
 ) -> None:
     """Write a frame of text as a new table, with the separator, encoding and types of `like`."""
-    target = check_output(like, path)
+    target = _unzipped(like, check_output(like, path))
     if format_of(target.name) is Format.EXCEL and extension(target.name) != ".xlsx":
         raise OutputError(
             f"Cannot write {target}: a reshaped table is a new workbook. End its name in .xlsx."
         )
-    with output_path(target, [*(like.inputs if like else ()), *inputs]) as draft:
+    with _draft(like, Path(path), inputs) as draft:
         _write_whole(cells.fill_null(""), like, draft, target)
 
 
@@ -155,16 +160,46 @@ def _checked(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
     return changes.unique(["row", "column"], keep="last", maintain_order=True)
 
 
+@contextmanager
+def _draft(
+    table: Table | None, target: Path, inputs: Iterable[Input], *, is_folder: bool = False
+) -> Iterator[Path]:
+    """Where to write the table. If `target` is a zip archive, it takes the old table's place."""
+    inputs = [*(table.inputs if table else ()), *inputs]
+    with output_path(target, inputs, is_folder=is_folder) as draft:
+        yield draft
+        if (content := _content(table)) and content.member and _unzipped(table, target) != target:
+            copy_archive(content.archive(), draft, {content.member: draft.read_bytes()})
+
+
+def _content(table: Table | None) -> Content | None:
+    origin = table and table.origin
+    return (
+        origin.parts[0].content
+        if isinstance(origin, ParquetOrigin)
+        else getattr(origin, "content", None)
+    )
+
+
+def _unzipped(table: Table | None, target: Path) -> Path:
+    """For a zip archive that copies the source's, the name of the table in it."""
+    content = _content(table)
+    if content and content.member and target.suffix.lower() == ".zip":
+        return target / Path(content.member).name
+    return target
+
+
 def _is_packed(target: Path) -> bool:
     return target.suffix.lower() == ".gz"
 
 
 def _has_source_extension(table: Table | None, target: Path) -> bool:
-    return (
-        table is not None
-        and table.path is not None
-        and extension(table.path.name) == extension(target.name)
-    )
+    return _source_extension(table) == extension(target.name)
+
+
+def _source_extension(table: Table | None) -> str | None:
+    content = _content(table)
+    return extension(content.file_name) if content and (content.path or content.member) else None
 
 
 def _output_format(table: Table | None, target: Path) -> Format:
@@ -190,7 +225,7 @@ def _separator_for(table: Table | None, target: Path) -> str:
     own = table.origin.layout.dialect.separator.decode()
     if _has_source_extension(table, target):
         return own
-    to_commas = extension(target.name) == ".csv" and extension(table.name) in _SEPARATORS
+    to_commas = extension(target.name) == ".csv" and _source_extension(table) in _SEPARATORS
     return named or ("," if to_commas else own)
 
 
@@ -198,7 +233,7 @@ def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: P
     origin = like and like.origin
     match _output_format(like, target):
         case Format.EXCEL:
-            from cellsift.tables.excel_writing import whole_workbook
+            from cellsift.tables.workbooks.writing import whole_workbook
 
             draft.write_bytes(whole_workbook(cells, like.sheet if like else None))
         case Format.PARQUET:

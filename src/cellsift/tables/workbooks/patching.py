@@ -4,30 +4,30 @@ The sheet's XML is edited in place and every other member is copied. Loading and
 spreadsheet library would lose charts, pivot tables and the saved results of formulas.
 """
 
-import zipfile
 from pathlib import Path
 
 import polars as pl
 
-from cellsift.tables import excel_archive
+from cellsift.tables.archives import copy_archive
 from cellsift.tables.edits import edits_by_row
-from cellsift.tables.excel_changes import Change, Changes
-from cellsift.tables.excel_reading import ExcelOrigin
-from cellsift.tables.ods_patching import patched_ods
 from cellsift.tables.table import Table
-from cellsift.tables.xlsx_patching import patched_xlsx
+from cellsift.tables.workbooks.changes import Change, Changes
+from cellsift.tables.workbooks.ods_patching import patched_ods
+from cellsift.tables.workbooks.package import Package
+from cellsift.tables.workbooks.reading import ExcelOrigin
+from cellsift.tables.workbooks.xlsx_patching import patched_xlsx
 
 
 def patch_workbook(table: Table, changes: pl.DataFrame, draft: Path) -> pl.DataFrame:
-    """Write the copy and return the changes made, which leave out cells that hold formulas."""
+    """Write the copy and return the changes made, which leave out formulas and covered cells."""
     origin: ExcelOrigin = table.origin
-    source = excel_archive.open_archive(origin.content.load()[:], table.name)
+    source = Package(origin.content.load()[:], table.name)
     patched = patched_ods if origin.extension == ".ods" else patched_xlsx
+    for name, rows in table.covered.items():
+        is_covered = (pl.col("column") == name) & pl.col("row").is_in(pl.Series(rows).implode())
+        changes = changes.filter(~is_covered)
     parts, unmade = patched(source, table, _by_position(table, changes))
-    with zipfile.ZipFile(draft, "w") as copy:
-        for name in dict.fromkeys(source.namelist()):
-            packing = source.getinfo(name).compress_type
-            copy.writestr(name, parts.get(name) or source.read(name), packing)
+    copy_archive(source.archive, draft, parts)
     cells = [(change.row, change.name) for change in unmade]
     left = pl.DataFrame(cells, schema=changes.select("row", "column").schema, orient="row")
     return changes.join(left, on=["row", "column"], how="anti", maintain_order="left")

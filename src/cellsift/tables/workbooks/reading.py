@@ -2,12 +2,13 @@
 
 import datetime
 import io
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
@@ -16,7 +17,8 @@ import polars as pl
 import python_calamine as calamine
 
 from cellsift.errors import TableError
-from cellsift.tables import excel_archive, limits
+from cellsift.support.wording import counted
+from cellsift.tables import archives, limits
 from cellsift.tables.content import Content
 from cellsift.tables.headers import (
     SAMPLED_ROWS,
@@ -28,23 +30,22 @@ from cellsift.tables.headers import (
     skipped_note,
 )
 from cellsift.tables.non_records import with_non_records
+from cellsift.tables.stacked_headers import stacked_header
 from cellsift.tables.table import Table
 from cellsift.tables.text import number_text, text_series, value_text
+from cellsift.tables.workbooks import ods_markup, xlsx_markup
+from cellsift.tables.workbooks.areas import Area, hidden_parts, rows_within
+from cellsift.tables.workbooks.package import ODS_PART, Package
 
 # Calamine reports some damage by a Rust panic, whose class has no importable name.
 _PANIC = "PanicException"
 _DAMAGE = (
     calamine.CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
+    *archives.DAMAGE,
     ParseError,
-    EOFError,
     LookupError,
-    NotImplementedError,
     OSError,
-    OverflowError,
     RuntimeError,
-    ValueError,
 )
 
 
@@ -73,20 +74,22 @@ def read_excel(
         workbook = _Workbook(data, content.name)
         chosen = workbook.choose(sheet)
         values = chosen.values.to_python(skip_empty_area=False, preserve_errors=True)
-    except calamine.PasswordError:
-        raise TableError(
-            f"{content.name} is protected by a password. Save a copy without one, and read that."
-        ) from None
     except BaseException as error:
-        if not isinstance(error, _DAMAGE) and type(error).__name__ != _PANIC:
+        if not _is_damage(error):
             raise
+        if _has_password(data):
+            raise archives.password_error(content.name) from None
         raise TableError(
             f"{content.name} is damaged, or is not a workbook ({error}). "
             "Open it in a spreadsheet and save it again as .xlsx."
         ) from None
 
     where = f"{content.name}, sheet {chosen.values.name!r}"
-    header = choose_header(_first_rows(values, header_row, where), header_row, where)
+    for area in chosen.uncalculated:
+        for line in values[area.numbers.start - 1 : area.numbers.stop - 1]:
+            span = slice(area.places.start, area.places.stop)
+            line[span] = [""] * len(line[span])
+    header = _header(values, chosen.merged, header_row, where)
     first = header.number if header else 0
     headers = header.fields if header else [""] * len(values[0])
     columns = list(zip(*values[first:], strict=True)) or [()] * len(headers)
@@ -103,23 +106,35 @@ def read_excel(
     notes = (workbook.sheet_note(chosen), header_note(header), *skipped_note(rows), *chosen.notes)
     origin = ExcelOrigin(content, workbook.extension, described)
     table = Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
-    return with_non_records(table, [headers[place] for place in places.values()])
+    covered = rows_within([*hidden_parts(chosen.merged), *chosen.uncalculated], rows, places)
+    return with_non_records(
+        replace(table, covered=covered), [headers[place] for place in places.values()]
+    )
 
 
 @dataclass(frozen=True)
 class _Sheet:
     values: calamine.CalamineSheet
-    notes: tuple[str, ...]
+    merged: Sequence[Area]
+    uncalculated: Sequence[Area]
+    """Formulas that no spreadsheet has worked out."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        formulas = counted(len(self.uncalculated), "formula")
+        note = f"{formulas} with no saved result read as empty (save it in Excel first)"
+        return (note,) if self.uncalculated else ()
 
 
 class _Workbook:
     def __init__(self, data: bytes, name: str) -> None:
         self._name = name
-        self._archive = excel_archive.open_archive(data, name) if data[:2] == b"PK" else None
-        self.extension = excel_archive.copy_extension(self._archive) if self._archive else None
-        if self._archive and self.extension == ".ods":
-            excel_archive.check_ods_extent(self._archive.read(excel_archive.ODS_PART), name)
-        self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self._package = package = Package(data, name) if data[:2] == b"PK" else None
+        self.extension = package.extension if package else None
+        if package and self.extension == ".ods":
+            ods_markup.check_extent(package.read(ODS_PART), name)
+        readable = package.for_calamine() if package else data
+        self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(readable))
         self._sheets = [
             sheet
             for sheet in self._book.sheets_metadata
@@ -164,20 +179,58 @@ class _Workbook:
 
     def _load(self, name: str) -> _Sheet:
         where = f"{self._name}, sheet {name!r},"
-        notes: tuple[str, ...] = ()
-        if self._archive and excel_archive.WORKBOOK_PART in self._archive.namelist():
-            xml = self._archive.read(excel_archive.sheet_part(self._archive, name))
-            excel_archive.check_extent(xml, where)
-            if excel_archive.has_uncalculated_formulas(xml):
-                notes = ("formulas with no saved result read as empty (save it in Excel first)",)
-        values = self._book.get_sheet_by_name(name, load_merged_cells=False)
+        marked = self._marked_areas(name, where)
+        values = self._book.get_sheet_by_name(name, load_merged_cells=marked is None)
         if values.end:
             limits.check_shape(where, values.end[0] + 1, values.end[1] + 1)
-        return _Sheet(values, notes)
+        if marked:
+            return _Sheet(values, *marked)
+        merged = [
+            Area(range(top + 1, bottom + 2), range(left, right + 1))
+            for (top, left), (bottom, right) in values.merged_cell_ranges
+        ]
+        return _Sheet(values, merged, [])
+
+    def _marked_areas(self, name: str, where: str) -> tuple[list[Area], list[Area]] | None:
+        """The merged and the uncalculated areas, if the format is one of XML."""
+        if self._package is None or self.extension is None:
+            return None
+        if self.extension == ".ods":
+            rows = ods_markup.sheet_rows(self._package.read(ODS_PART), name)
+            return ods_markup.merged_areas(rows), ods_markup.uncalculated_areas(rows)
+        xml = self._package.read(self._package.sheet_part(name))
+        xlsx_markup.check_extent(xml, where)
+        return xlsx_markup.merged_areas(xml), xlsx_markup.uncalculated_areas(self._package, xml)
 
 
-def _first_rows(values: list[list[Any]], header_row: int | None, where: str) -> list[Row]:
-    skipped = max((header_row or 0) - 1, 0)
+def _has_password(data: bytes) -> bool:
+    """Calamine tells a password from damage only by a path, whose ending names the format."""
+    if data.startswith(archives.ZIP):
+        return False
+    with suppress(OSError), TemporaryDirectory() as folder:
+        for name in "book.xlsx", "book.xls":
+            (path := Path(folder, name)).write_bytes(data)
+            try:
+                calamine.CalamineWorkbook.from_path(path).close()
+            except BaseException as error:
+                if isinstance(error, calamine.PasswordError):
+                    return True
+                if not _is_damage(error):
+                    raise
+    return False
+
+
+def _is_damage(error: BaseException) -> bool:
+    return isinstance(error, _DAMAGE) or type(error).__name__ == _PANIC
+
+
+def _header(
+    values: list[list[Any]], merged: Sequence[Area], header_row: int | None, where: str
+) -> Row | None:
+    # Even a header that the user names reaches as far as its merged cells do.
+    own = [area.numbers for area in merged if (header_row or 0) in area.numbers]
+    own = [numbers for numbers in own if len(numbers) > 1]
+    skipped = max(min([header_row or 0, *(numbers.start for numbers in own)]) - 1, 0)
     rows = (
         Row(number, [cell_text(value) for value in row])
         for number, row in enumerate(values[skipped:], skipped + 1)
@@ -185,7 +238,11 @@ def _first_rows(values: list[list[Any]], header_row: int | None, where: str) -> 
     sample = list(islice((row for row in rows if row.filled), SAMPLED_ROWS))
     if not sample and not header_row:
         raise TableError(f"{where} is empty. Check the export, or pick another with --sheet.")
-    return sample
+    header = choose_header(sample, header_row, where)
+    if header is None or (header_row and not own):
+        return header
+    spans = (area.numbers for area in merged if header.number in area.numbers)
+    return stacked_header(header, sample, {n for numbers in spans for n in numbers[1:SAMPLED_ROWS]})
 
 
 def cell_text(value: Any) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from cellsift.errors import TableError
-from cellsift.tables.excel_reading import SheetColumn
+from cellsift.tables.workbooks.reading import SheetColumn
 
 Value = str | bool | Decimal | datetime.datetime | datetime.timedelta
 
@@ -28,9 +28,6 @@ class Change:
 Changes = dict[int, dict[int, Change]]
 """By the sheet's row number and then the column's place, both in order."""
 
-Area = tuple[range, range]
-"""Row numbers and places that one array formula fills."""
-
 
 def typed(text: str, kind: type) -> Value:
     """The text as a value of its column's kind if it is one, and otherwise as it is."""
@@ -45,10 +42,6 @@ def typed(text: str, kind: type) -> Value:
         with suppress(ValueError):
             return datetime.datetime.fromisoformat(text)
     return text
-
-
-def is_inside(areas: list[Area], number: int, place: int) -> bool:
-    return any(number in rows and place in places for rows, places in areas)
 
 
 def damaged_row(name: str, number: int) -> TableError:

@@ -1,9 +1,7 @@
-"""Rewrite cells in the XML of an .ods workbook, where one tag may stand for many rows or cells."""
+"""Rewrite cells in the XML of an .ods workbook."""
 
 import datetime
-import html
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache, partial
@@ -11,21 +9,23 @@ from xml.sax.saxutils import escape
 
 from cellsift.errors import OutputError
 from cellsift.tables.edits import Edit, spliced
-from cellsift.tables.excel_archive import ODS_PART, ods_repeats
-from cellsift.tables.excel_changes import Area, Change, Changes, damaged_row, is_inside, typed
-from cellsift.tables.excel_reading import SheetColumn
 from cellsift.tables.table import Table
+from cellsift.tables.workbooks.areas import is_inside
+from cellsift.tables.workbooks.changes import Change, Changes, damaged_row, typed
+from cellsift.tables.workbooks.ods_markup import Element, array_areas, row_cells, sheet_rows
+from cellsift.tables.workbooks.package import ODS_PART, Package
+from cellsift.tables.workbooks.reading import SheetColumn
 
 _META_PART = "meta.xml"
 _GENERATOR = re.compile(rb"(?<=<meta:generator>)[^<]*")
-_SHEET = re.compile(rb"""<table:table\s[^>]*?table:name=(["'])(.*?)\1""")
-_ROW = re.compile(rb"<(table:table-row)(\s[^>]*?|)(?:/>|>(.*?)</\1>)", re.DOTALL)
-_CELL = re.compile(rb"<(table:(?:covered-)?table-cell)(\s[^>]*?|)(?:/>|>(.*?)</\1>)", re.DOTALL)
 _REPEATS = re.compile(rb"""\stable:number-\w+-repeated=["']\d+["']""")
-_SPAN = re.compile(rb"""matrix-(rows|columns)-spanned=["'](\d{1,9})""")
 _VALUE = re.compile(rb"""\s(?:office|calcext):[\w-]+=(["']).*?\1""")
-_STYLE = re.compile(rb"""\stable:style-name=(["']).*?\1""")
-_DATED = re.compile(rb"office:value-type=.(date|time)")
+_STYLE = re.compile(rb"""\stable:style-name=["']([^"']*)["']""")
+_UNFORMATTED_STYLE = re.compile(
+    rb"""<style:style(?![^>]*data-style-name)(?=[^>]*parent-style-name=.Default["'])"""
+    rb"""[^>]*\sstyle:name=["']([^"']*)"""
+)
+_KIND = re.compile(rb"office:value-type=.(\w+)")
 _UNIT = re.compile(rb"""\soffice:(?:value-type=.(?:percentage|currency)|currency=.\w+).""")
 # Comments and drawings that are attached to a cell have paragraphs of their own.
 _ATTACHED_OR_TEXT = re.compile(
@@ -35,25 +35,19 @@ _ATTACHED_OR_TEXT = re.compile(
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _FRAGILE_SPACE = re.compile(r"^ |(?<= ) | $")
 
-_Element = tuple[re.Match[bytes], range]
-"""A row's or a cell's XML, and the positions that it stands for."""
-
 
 def patched_ods(
-    source: zipfile.ZipFile, table: Table, changes: Changes
+    source: Package, table: Table, changes: Changes
 ) -> tuple[dict[str, bytes], list[Change]]:
     """The members that differ, and the changes left out because they fall on formulas."""
     xml = source.read(ODS_PART)
-    starts = {
-        html.unescape(tag[2].decode(errors="replace")): tag.end() for tag in _SHEET.finditer(xml)
-    }
-    start = starts.get(str(table.sheet), len(xml))
-    rows = list(_elements(_ROW.finditer(xml, start, xml.find(b"</table:table>", start)), first=1))
+    rows = sheet_rows(xml, str(table.sheet))
     if (last := max(changes, default=0)) >= (rows[-1][1].stop if rows else 1):
         raise damaged_row(table.name, last)
-    areas = [area for row in rows if b"matrix-" in row[0][0] for area in _array_areas(*row)]
+    areas = array_areas(rows)
     unmade = []
 
+    unformatted = set(_UNFORMATTED_STYLE.findall(xml))
     model_style = cache(partial(_model_style, rows))
 
     def changed_cell(number: int, cell: re.Match[bytes], place: int) -> bytes:
@@ -61,30 +55,23 @@ def patched_ods(
         if b"table:formula=" in cell[2] or is_inside(areas, number, place):
             unmade.append(change)
             return _repeated(cell, b"columns", 1)
-        return _cell_xml(cell, change, model_style(change.column))
+        return _cell_xml(cell, change, model_style(change.column), unformatted)
 
     def changed_row(row: re.Match[bytes], number: int) -> bytes:
         body = _filled_out(row[3] or b"", width=max(changes[number]) + 1)
-        cells = _elements(_CELL.finditer(body), first=0)
+        cells = row_cells(body)
         edits = _edits(cells, b"columns", changes[number], partial(changed_cell, number))
         return _tag(row[1], _REPEATS.sub(b"", row[2]), b"".join(spliced(body, edits)))
 
     parts = {ODS_PART: b"".join(spliced(xml, _edits(rows, b"rows", changes, changed_row)))}
-    if _META_PART in source.namelist():
+    if source.member(_META_PART):
         # LibreOffice works formulas out again only in files that another program wrote.
         parts[_META_PART] = _GENERATOR.sub(b"cellsift", source.read(_META_PART))
     return parts, unmade
 
 
-def _elements(matches: Iterable[re.Match[bytes]], first: int) -> Iterator[_Element]:
-    for match in matches:
-        positions = range(first, first + ods_repeats(match[2]))
-        yield match, positions
-        first = positions.stop
-
-
 def _edits(
-    elements: Iterable[_Element],
+    elements: Iterable[Element],
     axis: bytes,
     wanted: Iterable[int],
     changed: Callable[[re.Match[bytes], int], bytes],
@@ -113,28 +100,20 @@ def _tag(name: bytes, attributes: bytes, body: bytes) -> bytes:
 
 
 def _filled_out(row_body: bytes, width: int) -> bytes:
-    missing = width - sum(ods_repeats(cell[2]) for cell in _CELL.finditer(row_body))
+    missing = width - sum(len(places) for _, places in row_cells(row_body))
     return row_body + b"<table:table-cell/>" * missing
 
 
-def _array_areas(row: re.Match[bytes], numbers: range) -> Iterator[Area]:
-    for cell, places in _elements(_CELL.finditer(row[3] or b""), first=0):
-        spans = dict(_SPAN.findall(cell[2]))
-        height, width = int(spans.get(b"rows", 0)), int(spans.get(b"columns", 0))
-        yield (
-            range(numbers.start, numbers.start + height),
-            range(places.start, places.start + width),
-        )
-
-
-def _model_style(rows: list[_Element], column: SheetColumn) -> bytes:
+def _model_style(rows: list[Element], column: SheetColumn) -> bytes:
     body = next((row[3] for row, numbers in rows if column.model_row in numbers), None) or b""
-    cells = _elements(_CELL.finditer(body), first=0)
+    cells = row_cells(body)
     style = _STYLE.search(next((cell[2] for cell, places in cells if column.place in places), b""))
     return style[0] if style else b""
 
 
-def _cell_xml(cell: re.Match[bytes], change: Change, model_style: bytes) -> bytes:
+def _cell_xml(
+    cell: re.Match[bytes], change: Change, model_style: bytes, unformatted: set[bytes]
+) -> bytes:
     attributes = _VALUE.sub(b"", _REPEATS.sub(b"", cell[2]))
     kind, stored = b' office:value-type="%s"', b""
     match value := typed(change.new, change.column.kind):
@@ -151,7 +130,8 @@ def _cell_xml(cell: re.Match[bytes], change: Change, model_style: bytes) -> byte
             stored = kind % b"time" + b' office:time-value="PT%sH%sM%sS"' % parts
         case str() if value:
             stored = kind % b"string"
-    if not isinstance(value, str) and _DATED.findall(stored) != _DATED.findall(cell[2]):
+    is_plain = isinstance(value, Decimal) and not unformatted.isdisjoint(_STYLE.findall(cell[2]))
+    if not (isinstance(value, str) or is_plain) and _KIND.findall(stored) != _KIND.findall(cell[2]):
         # The format must suit the new value, or a number would show as a date.
         attributes = _STYLE.sub(b"", attributes) + model_style
     body = _ATTACHED_OR_TEXT.sub(rb"\1", cell[3] or b"") + _paragraphs(change.new)
@@ -164,4 +144,6 @@ def _paragraphs(text: str) -> bytes:
             f"An .ods cell cannot hold the character {unwritable[0]!r}. Write .xlsx or .csv."
         )
     lines = (_FRAGILE_SPACE.sub("<text:s/>", escape(line)) for line in text.split("\n") if text)
-    return "".join(f"<text:p>{line}</text:p>" for line in lines).encode()
+    return (
+        "".join(f"<text:p>{line}</text:p>" for line in lines).replace("\t", "<text:tab/>").encode()
+    )
