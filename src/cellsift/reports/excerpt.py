@@ -50,6 +50,11 @@ def excerpt_of(findings: Findings, rows_by_interest: pl.Series, limits: Limits) 
     return Excerpt(rows, cells[rows], [sentence])
 
 
+def taking_turns(errors: pl.DataFrame) -> pl.DataFrame:
+    """Every problem's likeliest cell, then every problem's second, so that a cut spares each."""
+    return errors.sort(pl.int_range(pl.len()).over("problem"), maintain_order=True)
+
+
 def _row_lengths(cells: pl.DataFrame, limits: Limits) -> pl.Series:
     lengths = pl.all().str.len_chars().clip(upper_bound=limits.cell_length).cast(pl.Int64)
     return cells.select(lengths).sum_horizontal()

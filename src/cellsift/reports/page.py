@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 from markupsafe import Markup
+from rapidfuzz.distance import Prefix
 
 from cellsift.findings.findings import Findings
-from cellsift.reports.excerpt import Limits, excerpt_of
+from cellsift.reports.examples import examples_of
+from cellsift.reports.excerpt import Limits, excerpt_of, taking_turns
 from cellsift.reports.palette import KIND_COLOURS
 from cellsift.reports.summary import WHERE_ALL_ARE, WHOLE_ROW
 from cellsift.reports.templating import render
@@ -20,51 +22,58 @@ MOST_FINDINGS = 100_000
 MOST_NEAR_MISSES = 10_000
 LOWEST_PERCENT = 10
 MAP_BANDS = 100
+EXAMPLES = 3
 
 NEAR_MISS = "below threshold"
 _KINDS = [*KIND_COLOURS, NEAR_MISS]
 _TEXTS = ("value", "reason", "suggestion")
+_NUMBERS = ("column", "kind", "percent", "problem")
 
 
 def write(findings: Findings, path: Path) -> list[str]:
-    start = whole_percent(findings.threshold)
+    table, start = findings.table, whole_percent(findings.threshold)
     lowest, near_misses = _near_misses(findings, start)
     marks = pl.concat([_flagged(findings, start), near_misses], how="diagonal")
-    listed = marks.head(MOST_FINDINGS)
-    excerpt = excerpt_of(findings, listed["row"], LIMITS)
-    listed = listed.filter(pl.col("row").is_in(excerpt.rows.implode()))
+    bands = min(MAP_BANDS, table.cells.height)
+    marks = marks.with_columns(band=pl.col("row") * bands // table.cells.height)
+
+    # A row is held with all of its findings or not at all, so no flagged cell is drawn as clean.
+    excerpt = excerpt_of(findings, _rows_by_interest(marks, start), LIMITS)
+    is_held = pl.col("row").is_in(excerpt.rows.implode())
+    listed, unlisted = marks.filter(is_held), marks.filter(~is_held)
 
     left_out = list(excerpt.left_out)
     shown = listed.filter(pl.col("percent") >= start).height
     if shown < findings.errors.height:
         left_out.append(
-            f"The counts and the map cover all {findings.errors.height:,} findings; the table and "
-            f"the list show the {shown:,} likeliest. {WHERE_ALL_ARE}"
+            f"The counts and the map cover all {findings.errors.height:,} findings. The table and "
+            f"the list show {shown:,}, taken from each problem in turn. {WHERE_ALL_ARE}"
         )
     if _is_cut(excerpt.cells) or _is_cut(listed.select(_TEXTS)):
         left_out.append(f"Text longer than {LIMITS.cell_length} characters is cut short.")
 
-    table = findings.table
-    bands = min(MAP_BANDS, table.cells.height)
+    listed = _from_the_difference(listed)
     band_starts = -(-np.arange(bands + 1) * table.cells.height // bands)
+    tallies = unlisted.group_by(*_NUMBERS, "band", maintain_order=True).len("count")
     data = {
         "columns": [*table.cells.columns, WHOLE_ROW],
-        "kinds": [{"name": kind, "colour": KIND_COLOURS.get(kind)} for kind in _KINDS],
+        "skipped": findings.skipped,
+        "skippedKinds": findings.skipped_kinds,
+        "kinds": _KINDS,
         "height": table.cells.height,
         "start": start,
         "lowest": lowest,
         "bands": {
-            "row": band_starts[:-1].tolist(),
             "first": table.source_rows[band_starts[:-1]].tolist(),
             "last": table.source_rows[band_starts[1:] - 1].tolist(),
         },
-        "tallies": _tallies(marks, bands, table.cells.height),
-        "rows": excerpt.rows.to_list(),
+        "problems": _problems(findings),
+        "unlisted": tallies.to_dict(as_series=False),
         "sourceRows": table.source_rows[excerpt.rows.to_numpy()].tolist(),
         "cells": [_encoded(column) for column in excerpt.cells],
         "findings": {
             "line": excerpt.rows.search_sorted(listed["row"]).to_list(),
-            **listed.select("column", "kind", "percent").to_dict(as_series=False),
+            **listed.select(*_NUMBERS, "band").to_dict(as_series=False),
             "fixed": listed["fixed"].arg_true().to_list(),
             **{name: _encoded(listed[name]) for name in _TEXTS},
         },
@@ -74,8 +83,21 @@ def write(findings: Findings, path: Path) -> list[str]:
     return left_out
 
 
+def _problems(findings: Findings) -> list[dict[str, Any]]:
+    examples = examples_of(findings.errors).with_columns(changes=pl.len().over("problem"))
+    examples = _from_the_difference(
+        examples.group_by("problem", maintain_order=True).head(EXAMPLES)
+    )
+    examples = examples.with_columns(_cut(examples[name]) for name in ("value", "suggestion"))
+    by_problem = examples.group_by("problem").agg(
+        pl.col("changes").first(), examples=pl.struct("value", "suggestion", "cells")
+    )
+    problems = findings.problems.select("problem", "column", "kind", "reason", "cells", "repair")
+    return problems.join(by_problem, "problem", maintain_order="left").to_dicts()
+
+
 def _flagged(findings: Findings, start: int) -> pl.DataFrame:
-    """The errors with columns and kinds as numbers; a whole row is the column after the last."""
+    """The errors with columns, kinds and problems as numbers. A whole row is a last column."""
     columns = findings.table.cells.columns
     fixed = findings.changes.select("row", "column", fixed=True)
     errors = findings.errors.join(fixed, ["row", "column"], "left", maintain_order="left")
@@ -83,14 +105,15 @@ def _flagged(findings: Findings, start: int) -> pl.DataFrame:
         "row",
         "fixed",
         *_TEXTS,
-        column=pl.col("column")
-        .cast(pl.Enum(columns))
-        .to_physical()
-        .cast(pl.Int64)
-        .fill_null(len(columns)),
-        kind=pl.col("kind").cast(pl.Enum(_KINDS)).to_physical().cast(pl.Int64),
+        _position("column", columns).fill_null(len(columns)),
+        _position("kind", _KINDS),
+        _position("problem", findings.problems["problem"].to_list()),
         percent=(pl.col("probability") * 100 + 1e-4).cast(pl.Int64).clip(start, 100),
     )
+
+
+def _position(field: str, names: list[str]) -> pl.Expr:
+    return pl.col(field).cast(pl.Enum(names)).to_physical().cast(pl.Int64)
 
 
 def _near_misses(findings: Findings, start: int) -> tuple[int, pl.DataFrame]:
@@ -111,22 +134,41 @@ def _near_misses(findings: Findings, start: int) -> tuple[int, pl.DataFrame]:
     )
 
 
-def _tallies(marks: pl.DataFrame, bands: int, height: int) -> dict[str, list[int]]:
-    """Counts that keep the summary and the map exact, however many findings are left out."""
-    band = (pl.col("row") * bands // height).alias("band")
-    counts = marks.group_by("column", "kind", "percent", band, maintain_order=True).len("count")
-    return counts.to_dict(as_series=False)
+def _rows_by_interest(marks: pl.DataFrame, start: int) -> pl.Series:
+    """As many rows as hold `MOST_FINDINGS` between them, those of flagged cells first."""
+    ordered = taking_turns(marks).sort(pl.col("percent") < start, maintain_order=True)
+    rows = ordered.group_by("row", maintain_order=True).len()
+    return rows.filter(pl.col("len").cum_sum() <= MOST_FINDINGS)["row"]
 
 
 def _is_cut(texts: pl.DataFrame) -> bool:
     return any(texts.select((pl.all().str.len_chars() > LIMITS.cell_length).any()).row(0))
 
 
+def _from_the_difference(changes: pl.DataFrame) -> pl.DataFrame:
+    """Long values and their suggestions begin shortly before they part, so no cut hides that."""
+    limit = LIMITS.cell_length
+    values, suggestions = changes["value"].clone(), changes["suggestion"].clone()
+    is_long = (values.str.len_chars() > limit) | (suggestions.str.len_chars() > limit)
+    places = (is_long & suggestions.is_not_null()).arg_true()
+    pairs = list(zip(values[places], suggestions[places], strict=True))
+    starts = [max(Prefix.similarity(*pair) - limit // 5, 0) for pair in pairs]
+    for side, texts in enumerate((values, suggestions) if pairs else ()):
+        ends = zip(pairs, starts, strict=True)
+        texts.scatter(places, ["…" * bool(start) + pair[side][start:] for pair, start in ends])
+    return changes.with_columns(values, suggestions)
+
+
+def _cut(texts: pl.Series) -> pl.Series:
+    """The start and the end of each long text."""
+    limit, tail = LIMITS.cell_length, LIMITS.cell_length // 5
+    ends = texts.str.head(limit - tail) + "…" + texts.str.tail(tail)
+    return texts.zip_with(texts.str.len_chars() <= limit, ends)
+
+
 def _encoded(texts: pl.Series) -> dict[str, list[Any]]:
     """Each distinct text once, and for each cell its position among them."""
-    limit = LIMITS.cell_length
-    texts = texts.alias("text")  # Polars would take a name like ^a.*$ for a pattern.
-    cut = texts.zip_with(texts.str.len_chars() <= limit, texts.str.slice(0, limit) + "…")
+    cut = _cut(texts.alias("text"))  # Polars would take a name like ^a.*$ for a pattern.
     distinct = cut.drop_nulls().unique(maintain_order=True)
     codes = cut.cast(pl.Enum(distinct)).to_physical()
     return {"texts": distinct.to_list(), "codes": codes.to_list()}

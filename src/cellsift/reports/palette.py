@@ -1,4 +1,4 @@
-"""One colour for each kind of error, the same in every report."""
+"""One colour and one line of explanation for each kind of error, the same in every report."""
 
 KIND_COLOURS = {
     "typo": "#e5484d",
@@ -11,6 +11,18 @@ KIND_COLOURS = {
     "encoding": "#e253b0",
     "structure": "#a0704a",
     "other": "#7b8494",
+}
+KIND_MEANINGS = {
+    "typo": "A misspelling, or a slip of the keyboard.",
+    "format": "Written unlike the rest of its column, as in case, spacing, unit or date style.",
+    "missing": "Empty, where the column is nearly always filled.",
+    "placeholder": "A stand-in for no value, such as N/A.",
+    "outlier": "Impossible, or far from the column's other values.",
+    "conflict": "At odds with the rest of its row, or with rows that share its key.",
+    "duplicate": "Repeats a value that should be unique.",
+    "encoding": "Garbled text, such as MÃ¼nchen for München.",
+    "structure": "The whole row is amiss, as when it has too many fields.",
+    "other": "Suspect for another cause, which its reason gives.",
 }
 
 

@@ -2,13 +2,20 @@
 
 const MOST_COLUMNS = 60;
 
-function drawOverview(totals, actions) {
-  const cells = data.height * data.cells.length;
-  const share = element("span", { className: "quiet" }, ` ${percent(totals.flagged / cells)} of all`);
-  const headline = totals.flagged
-    ? [`${counted(totals.flagged, "cell")} flagged`, share]
-    : ["No cells flagged"];
-  byId("headline").replaceChildren(...headline);
+function percent(share) {
+  const value = 100 * share;
+  if (value > 0 && value < 0.001) return "under 0.001%";
+  return `${Number(value < 1 ? value.toPrecision(2) : value.toFixed(1))}%`;
+}
+
+function drawOverview(totals, actions, mostColumns = MOST_COLUMNS) {
+  const share = percent(totals.flagged / (data.height * data.cells.length));
+  const none = activeFilters().length ? "No flagged cell passes the filters" : "No cells flagged";
+  fill(
+    byId("headline"),
+    totals.problems.size > 0 && `${counted(totals.problems.size, "problem")}, `,
+    totals.flagged ? [`${counted(totals.flagged, "cell")} flagged`, make("span.quiet", {}, ` ${share} of all`)] : none,
+  );
 
   for (const chip of byId("kinds").children) {
     const kind = Number(chip.value);
@@ -19,61 +26,81 @@ function drawOverview(totals, actions) {
 
   const columns = [...totals.columns.values()];
   columns.sort((a, b) => b.flagged - a.flagged || a.column - b.column);
-  const shown = columns.filter(({ column }, rank) => rank < MOST_COLUMNS || column === state.column);
-  const most = columns[0]?.flagged;
-  byId("overview").tBodies[0].replaceChildren(...shown.map((entry) => columnRow(entry, most, actions)));
+  const drawn = columns.filter(({ column }, rank) => rank < mostColumns || column === state.column);
+  fill(byId("overview").tBodies[0], drawn.map((entry) => columnRow(entry, columns[0].flagged, actions)));
+  byId("overview").hidden = !columns.length;
+  fill(byId("overview-rest"), otherColumns(totals, columns.length - drawn.length));
+}
 
-  const clean = data.cells.length - columns.filter(({ column }) => column !== WHOLE_ROW).length;
-  const unlisted = columns.length - shown.length;
-  byId("overview-rest").textContent =
-    (unlisted ? `Choose from the menu above for ${counted(unlisted, "more column")} with findings. ` : "") +
-    (clean ? `Nothing is flagged in ${counted(clean, columns.length ? "other column" : "column")}.` : "");
+/** Why each column without a row in the overview has none. */
+function otherColumns({ columns, unclean }, undrawn) {
+  const names = (list) => list.map((name, at) => [at > 0 && ", ", shown(name, 60)]);
+  const filtered = [...unclean].filter((column) => !columns.has(column)).length;
+  const clean = data.cells.filter((_, at) => !unclean.has(at) && !data.skipped.includes(data.columns[at])).length;
+  return [
+    undrawn > 0 && `The column menu has ${counted(undrawn, "more column")} with findings. `,
+    filtered > 0 && `The filters hide the findings of ${counted(filtered, "column")}. `,
+    clean > 0 && `Nothing is flagged in ${counted(clean, clean < data.cells.length ? "other column" : "column")}. `,
+    data.skipped.length > 0 && ["Skipped, so not checked: ", names(data.skipped), ". "],
+    data.skippedKinds.length > 0 && ["Kinds of error left out of this scan: ", names(data.skippedKinds), "."],
+  ];
 }
 
 function kindsText(counts) {
-  const parts = counts.map((count, kind) => count && `${number(count)} ${data.kinds[kind].name}`);
+  const parts = counts.map((count, kind) => count && `${number(count)} ${data.kinds[kind]}`);
   return parts.filter(Boolean).join(", ");
 }
 
 function columnRow(entry, most, actions) {
   const name = data.columns[entry.column];
-  const choose = () => actions.filter({ column: state.column === entry.column ? null : entry.column });
-  return element(
-    "tr",
-    { className: columnPasses(entry.column) ? "" : "dimmed" },
-    element("td", {}, element("button", { className: "link", title: name, onclick: choose }, valueNode(name))),
-    element("td", { className: "number" }, number(entry.flagged)),
-    element("td", { className: "number quiet" }, percent(entry.flagged / data.height)),
-    element("td", {}, kindsBar(entry, most)),
-    element("td", {}, mapStrip(entry, actions)),
+  const isChosen = state.column === entry.column;
+  const chooser = button(brief(name), () => actions.filter({ column: isChosen ? null : entry.column }), ".link");
+  Object.assign(chooser, { title: name, ariaPressed: isChosen }).dataset.key = `column ${entry.column}`;
+  return make(
+    columnPasses(entry.column) ? "tr" : "tr.dimmed",
+    {},
+    make("td", {}, chooser),
+    make("td.number", {}, number(entry.flagged)),
+    make("td.number.quiet", {}, percent(entry.flagged / data.height)),
+    make("td", {}, kindsBar(entry, most)),
+    make("td", {}, mapStrip(entry, actions)),
   );
 }
 
 function kindsBar(entry, most) {
   const label = kindsText(entry.kinds);
-  const bar = element("div", { className: "bar", title: label, role: "img", ariaLabel: label });
-  entry.kinds.forEach((count, kind) => {
-    if (!count) return;
-    const part = coloured(element("i"), kind);
+  const partOf = (count, kind) => {
+    const part = make("i", { dataset: { kind: data.kinds[kind] } });
     part.style.width = `${(100 * count) / most}%`;
-    bar.append(part);
-  });
-  return bar;
+    return part;
+  };
+  const parts = entry.kinds.map((count, kind) => count > 0 && partOf(count, kind));
+  return make("div.bar", { title: label, role: "img", ariaLabel: label }, parts);
 }
 
+/** A strip is one stop for Tab; the left and right arrows go from mark to mark. */
 function mapStrip(entry, actions) {
-  const { row, first, last } = data.bands;
+  const { first, last } = data.bands;
   const sizes = entry.bands.map((counts) => counts.reduce((sum, count) => sum + count));
   const largest = sizes.reduce((a, b) => Math.max(a, b));
-  const strip = element("div", { className: "strip" });
-  entry.bands.forEach((counts, band) => {
+  const markOf = (counts, band) => {
     const rows = first[band] === last[band] ? `Row ${first[band]}` : `Rows ${first[band]} to ${last[band]}`;
-    const onclick = () => actions.goTo(entry.column, row[band]);
-    const mark = element("i", { title: `${rows}: ${kindsText(counts)}`, onclick });
-    mark.style.left = `${(100 * band) / row.length}%`;
-    mark.style.width = `${100 / row.length}%`;
+    const label = `${rows}: ${kindsText(counts)}`;
+    const dataset = { kind: data.kinds[counts.indexOf(Math.max(...counts))], key: `mark ${entry.column} ${band}` };
+    const onclick = () => actions.goTo(entry.column, band, label);
+    const mark = make("button", { type: "button", title: label, ariaLabel: label, tabIndex: -1, dataset, onclick });
+    mark.style.left = `${(100 * band) / first.length}%`;
+    mark.style.width = `${100 / first.length}%`;
     mark.style.opacity = 0.35 + (0.65 * sizes[band]) / largest;
-    strip.append(coloured(mark, counts.indexOf(Math.max(...counts))));
-  });
+    return mark;
+  };
+  const onkeydown = (event) => {
+    const next = { ArrowLeft: event.target.previousSibling, ArrowRight: event.target.nextSibling }[event.key];
+    if (next !== undefined) event.preventDefault();
+    next?.focus();
+  };
+  const ariaLabel = `Where the findings of ${data.columns[entry.column]} lie`;
+  const strip = make("div.strip", { role: "toolbar", ariaLabel, onkeydown }, entry.bands.map(markOf));
+  strip.firstChild.tabIndex = 0;
   return strip;
 }
