@@ -1,0 +1,152 @@
+"""A date written otherwise than its column's: another layout, a short year, a serial number."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import Levenshtein
+
+from cellsift.checks.habit import Habit
+from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.table import TableProfile
+from cellsift.profile.writing import Writer
+from cellsift.representation.column import Column
+from cellsift.support.wording import quote
+from cellsift.values.date_format import DateFormat
+from cellsift.values.dates import Moment, read_moments, split_date
+from cellsift.values.nulls import is_placeholder
+from cellsift.values.shapes import pattern_of
+from cellsift.values.slips import calendar_date, days_of
+
+_SERIAL_ZERO = days_of(1899, 12, 30)
+_COUNTED = 300
+
+
+class _Fault(NamedTuple):
+    name: str
+    reason: str
+    habit: Habit
+
+
+_SERIAL = _Fault("serial", "is a spreadsheet's serial number for a date", Habit(0.97, 0.8))
+_LAYOUT = _Fault("layout", "is a date in another layout", Habit(0.93, 0.25))
+_PADDING = _Fault("padding", "lacks the leading zero of its day or month", Habit(0.88, 0.12))
+_MISTYPED = _Fault("mistyped", "is a mistyped date", Habit(0.95, 0.2))
+_PARTIAL = _Fault("partial", "is only part of a date", Habit(0.45, 0.02))
+_NO_DATE = _Fault("text", "is no date", Habit(0.7, 0.015))
+
+
+@dataclass(frozen=True, eq=False)
+class DateForm(ValueRule):
+    kind = "date_form"
+    error_kind = "format"
+
+    form: DateFormat
+    pattern: str
+    example: str
+
+    def sentence(self) -> str:
+        return f"{self.column.name} is a date written like {quote(self.example)}"
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        for at, text in self._odd(column.values):
+            if found := self._judge(text):
+                fault, expected = found
+                strength = fault.habit.strength(self.obeying, self._rows_by_fault[fault])
+                reason = f"{quote(text)} {fault.reason}, unlike the column's other values"
+                yield Violation(at, strength, reason, expected, fault.name)
+
+    def _odd(self, values: pl.Series) -> Iterator[tuple[int, str]]:
+        places = (~values.str.contains(self.pattern)).arg_true()
+        odd = values.gather(places).str.strip_chars()
+        is_filled = (odd != "") & ~pl.select(is_placeholder(pl.lit(odd))).to_series()
+        return zip(places.filter(is_filled), odd.filter(is_filled), strict=True)
+
+    @cached_property
+    def _rows_by_fault(self) -> Counter[_Fault]:
+        odd, rows = list(self._odd(self.column.values)), Counter[_Fault]()
+        step = len(odd) // _COUNTED + 1
+        for at, text in odd[::step]:
+            if found := self._judge(text):
+                rows[found[0]] += step * int(self.column.counts[at])
+        return rows
+
+    @cached_property
+    def _span(self) -> tuple[float, float]:
+        low, high = np.nanquantile(self.column.numbers, [0.01, 0.99])
+        return low - (high - low) - 1000, high + (high - low) + 1000
+
+    def _judge(self, text: str) -> tuple[_Fault, str | None] | None:
+        """None for a date that does not exist, which has a check of its own."""
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            days = float(text.replace(",", ".")) + _SERIAL_ZERO
+            if self._span[0] <= days <= self._span[1]:
+                is_whole = days % 1 == 0
+                return _SERIAL, self.form.write(calendar_date(days)) if is_whole else None
+        dashed = re.sub(r"(?<=\d)[^\w:]{1,2}(?=\d)|_", "-", text, count=2)
+        for fault, each in ((_LAYOUT, text), (_MISTYPED, dashed)):
+            if (split := split_date(each)) and (moments := self._meanings(each)):
+                if moments[0].rest[:1].isdigit() or re.search(r"\d{2}", moments[0].rest):
+                    return _PARTIAL, None
+                is_unpadded = fault is _LAYOUT and self.form.fits(split) and not split.between[0]
+                # Nobody can say which of two meanings is right, or where a time should go.
+                is_plain = not moments[1:] and (self.form.tail is None or not moments[0].seconds)
+                expected = self.form.write(moments[0].day, split.tail) if is_plain else None
+                return _PADDING if is_unpadded else fault, expected
+        if (split := split_date(text)) and self.form.fits(split):
+            return None
+        if re.fullmatch(r"(\w{1,9}[-/. ]+)?\d{4}( \D.*)?|\d{4}[-/.]\w{1,3}|.*(\?|[xX]{2}).*", text):
+            return _PARTIAL, None
+        is_close = Levenshtein.distance(pattern_of(text), pattern_of(self.example)) <= 2
+        return _MISTYPED if is_close else _NO_DATE, None
+
+    def _meanings(self, text: str) -> list[Moment]:
+        """In the column's own order of parts if it can be, and else all that it may be."""
+        style = self.form.style
+        own, split = style.read_one(text), split_date(text)
+        if own and split and self._span[0] <= own.days <= self._span[1]:
+            digits = len(split.parts[split.places(style.order)[0]])
+            if digits == self.form.year_digits or (digits in (2, 4) and style.order[0] == 2):
+                return [own]
+        moments = list(read_moments(text, style.first_year).values())
+        return [each for each in moments if self._span[0] <= each.days <= self._span[1]] or moments
+
+
+def find(profile: TableProfile) -> Iterator[Rule]:
+    for column in profile.columns:
+        if column.date_style and (form := Writer(column).date_format):
+            pattern = _pattern(column, form)
+            fits = column.values.str.contains(pattern).to_numpy()
+            if column.share(fits) > 0.5:
+                example = column.values[int(fits.argmax())]
+                obeying, tested = column.rows_with(fits), column.real_rows
+                yield DateForm(column, form, pattern, example, obeying=obeying, tested=tested)
+
+
+def _pattern(column: ColumnProfile, form: DateFormat) -> str:
+    """Of the start of a date in this form. The day and the month are padded each on its own."""
+
+    def joined(widths: tuple[str, str]) -> str:
+        month = r"\pL+" if form.months else rf"\d{{{widths[0]}}}"
+        fields = (rf"\d{{{form.year_digits}}}", month, rf"\d{{{widths[1]}}}(?:st|nd|rd|th|er|º)?")
+        first, second, third = (fields[form.places.index(at)] for at in range(3))
+        one, two = (pl.select(pl.lit(each).str.escape_regex()).item() for each in form.separators)
+        return rf"^\s*(?:\pL+\.?,? )?{first}{one}{second}\.?{two}{third}(?:\D|$)"
+
+    def rows(widths: tuple[str, str]) -> int:
+        return column.rows_with(column.values.str.contains(joined(widths)))
+
+    everything = rows(("1,2", "1,2"))
+    zero_month, zero_day = (
+        column.rows_with(column.values.str.contains(joined(w).replace(r"\d{0}", r"0\d")))
+        for w in (("0", "1,2"), ("1,2", "0"))
+    )
+    month = "2" if zero_month > 3 * (everything - rows(("2", "1,2"))) else "1,2"
+    day = "2" if zero_day > 3 * (everything - rows(("1,2", "2"))) else "1,2"
+    return joined((month, day))

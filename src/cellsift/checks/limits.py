@@ -1,0 +1,121 @@
+"""A number that its quantity cannot have: an age of 210, a negative weight, a 13th month."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cellsift.checks.habit import Habit
+from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import QUANTITIES, Content
+from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.support.arrays import Floats, Mask
+from cellsift.support.wording import quote
+from cellsift.values.headers import is_headed
+from cellsift.values.sentinels import is_sentinel
+
+
+class _Quantity(NamedTuple):
+    noun: str
+    headers: str
+    low: float
+    high: float = inf
+    habit: Habit = Habit(0.9, 0.08)
+
+    def excludes(self, numbers: Floats) -> Mask:
+        return (numbers < self.low) | (numbers > self.high)
+
+    @property
+    def span(self) -> str:
+        return "is never negative" if self.high == inf else f"is from {self.low} to {self.high}"
+
+
+_QUANTITIES = (
+    _Quantity("an age", "age|alter|edad|idade|et[aà]|âge|leeftijd", 0, 122),
+    _Quantity("a month", "month|monat|mois|mes|mese", 0, 12),
+    _Quantity("a day of the month", "day", 0, 31, Habit(0.85, 0.02)),
+    _Quantity("a week of the year", "week|kw", 0, 54, Habit(0.85, 0.02)),
+    _Quantity("an hour of the day", "hour", 0, 24, Habit(0.8, 0.02)),
+    _Quantity("a relative humidity", "humidity|humid|rh", 0, 105),
+    _Quantity("a pH", "ph", 0, 14),
+    _Quantity("a direction", "direction|dir|bearing|heading|azimuth", 0, 360),
+    _Quantity("a probability", "probability|prob|p value|pvalue|proportion|fraction", 0, 1),
+    _Quantity(
+        "a percentage", "%|percent|percentage|pct|percentile|share", 0, 100, Habit(0.7, 0.01)
+    ),
+    _Quantity(
+        "a size or a count",
+        "weight|height|length|width|mass|area|volume|distance|duration|speed|population|count"
+        "|number of|num|capacity|size|diameter|mileage|rainfall|precipitation|price|salary|wage",
+        0,
+        habit=Habit(0.85, 0.02),
+    ),
+    _Quantity("a quantity", "quantity|qty|units|stock", 0, habit=Habit(0.65, 0.01)),
+)
+_SIGNED = "change|diff|difference|delta|growth|increase|decrease|net|log|error|anomaly|variance|new"
+_APART_FROM_ZERO = _Quantity("a value", "", 0, habit=Habit(0.8, 0.02))
+
+
+@dataclass(frozen=True, eq=False)
+class Limits(ValueRule):
+    kind = "limits"
+    error_kind = "outlier"
+
+    quantity: _Quantity
+    strength: float
+
+    def sentence(self) -> str:
+        return f"{self.column.name} {self.quantity.span}"
+
+    def parameters(self) -> dict[str, Any]:
+        return {"min": self.quantity.low, "max": self.quantity.high}
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        numbers, quantity = column.value_numbers, self.quantity
+        beyond = np.flatnonzero(quantity.excludes(numbers))
+        if quantity is _APART_FROM_ZERO:
+            reason = "is negative, while the column's values lie well above zero"
+        else:
+            reason = f"cannot be {quantity.noun}, which {quantity.span}"
+        for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
+            said = f"{quote(column.values[at])} {reason}"
+            yield Violation(at, self.strength, said, cause="low" if numbers[at] < 0 else "high")
+
+
+def find(profile: TableProfile) -> Iterator[Rule]:
+    for column in profile.columns:
+        if column.content in QUANTITIES | {Content.YEAR} and (quantity := _quantity_of(column)):
+            is_ordinary = np.isfinite(column.numbers) & ~is_sentinel(column.numbers, plainly=True)
+            tested = column.rows_with(is_ordinary)
+            breaking = column.rows_with(is_ordinary & quantity.excludes(column.numbers))
+            strength = quantity.habit.strength(tested - breaking, breaking)
+            if strength > 0.2:
+                yield Limits(column, quantity, strength, obeying=tested - breaking, tested=tested)
+
+
+def _quantity_of(column: ColumnProfile) -> _Quantity | None:
+    if is_headed(column.name, _SIGNED):
+        return None
+    numbers = column.numbers
+    for quantity in _QUANTITIES:
+        if is_headed(column.name, quantity.headers) and _stops_at(column, quantity):
+            return quantity
+    positive = np.sort(numbers[numbers > 0])
+    if column.content is not Content.MONEY and len(positive) >= 10 and not (numbers == 0).any():
+        low, middle = positive[len(positive) // 100], positive[len(positive) // 2]
+        if low > 0.3 * middle and not (abs(numbers) < low / 3).any():
+            return _APART_FROM_ZERO
+    return None
+
+
+def _stops_at(column: ColumnProfile, quantity: _Quantity) -> bool:
+    """Whether the values end at its limit. Ages in months, say, thin out across it."""
+    numbers, high = column.numbers, quantity.high
+    if high == inf:
+        return True
+    just_over = int(np.count_nonzero((numbers > high) & (numbers < 1.5 * high)))
+    return just_over <= 2 and column.share(numbers > high / 4) > 0.1

@@ -1,0 +1,156 @@
+"""A number far too large or too small for its column, as a slipped decimal point leaves it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp, inf, log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import QUANTITIES, Content
+from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.support.arrays import Floats, Ints, Mask
+from cellsift.support.wording import quote
+from cellsift.values.sentinels import is_sentinel
+from cellsift.values.slips import rescaled
+
+_FEWEST_ROWS = 15
+_MOST_BEYOND = 0.03
+_LEAST_GAP = log(3)
+_EVEN_ODDS = 10
+"""A gap of this many tail widths is as likely an error as a true extreme."""
+_NEAREST_COLUMNS = 40
+
+
+class _Tail(NamedTuple):
+    """One end of a column's sizes, in logarithms, turned so that outward is up."""
+
+    end: float
+    width: float
+    """The mean excess of its outermost values: the heavier the tail, the wider."""
+
+    @property
+    def fence(self) -> float:
+        return self.end + max(_LEAST_GAP, 0.7 * _EVEN_ODDS * self.width)
+
+    def strength(self, size: float) -> float:
+        return 0.9 / (1 + (_EVEN_ODDS * self.width / (size - self.end)) ** 3)
+
+
+_OPEN = _Tail(inf, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Magnitude(ValueRule):
+    kind = "magnitude"
+    error_kind = "outlier"
+
+    lower: _Tail
+    upper: _Tail
+
+    def sentence(self) -> str:
+        small = f" and above {exp(-self.lower.fence):,.3g}" * (self.lower is not _OPEN)
+        return f"the size of {self.column.name} stays below {exp(self.upper.fence):,.3g}{small}"
+
+    def parameters(self) -> dict[str, Any]:
+        return {"smallest": exp(-self.lower.fence), "largest": exp(self.upper.fence)}
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        numbers = column.value_numbers
+        sizes = abs(numbers)
+        is_beyond = (sizes > exp(self.upper.fence)) | (sizes < exp(-self.lower.fence)) & (sizes > 0)
+        beyond = np.flatnonzero(is_beyond)
+        if not len(beyond):
+            return
+        own = self.column
+        usual = np.nanquantile(own.numbers[own.codes], [0.03, 0.97])
+        for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
+            is_large = log(sizes[at]) > self.upper.end
+            tail, size = (self.upper, log(sizes[at])) if is_large else (self.lower, -log(sizes[at]))
+            meant = rescaled(numbers[at], *usual)
+            way, edge = ("larger", "largest") if is_large else ("smaller", "smallest")
+            reason = (
+                f"{quote(column.values[at])} is {exp(size - tail.end):,.0f} times {way} "
+                f"than the {edge} of the column's ordinary values"
+            )
+            expected = None if meant is None else own.number_style.write(meant)
+            # Most quantities can come close to nothing.
+            is_sure = is_large or size - tail.end > log(8) or own.content is Content.YEAR
+            yield Violation(
+                at, tail.strength(size) * (1 if is_sure else 0.5), reason, expected, way
+            )
+
+
+def find(profile: TableProfile) -> Iterator[Rule]:
+    for column in profile.columns:
+        if column.content not in QUANTITIES | {Content.YEAR} and not _is_short_list(column):
+            continue
+        numbers = column.numbers
+        is_ordinary = (abs(numbers) > 0) & ~is_sentinel(numbers, plainly=True)
+        sizes, counts = np.log(abs(numbers[is_ordinary])), column.counts[is_ordinary]
+        if counts.sum() < _FEWEST_ROWS or len(sizes) < 3:
+            continue
+        order = np.argsort(sizes)
+        sizes, counts = sizes[order], counts[order]
+        upper = _find_tail(sizes[::-1], counts[::-1], profile, column, 1)
+        # Among numbers that reach zero, none is too small.
+        has_floor = column.share(numbers <= 0) < 0.01
+        lower = _find_tail(-sizes, counts, profile, column, -1) if has_floor else _OPEN
+        inside = int(counts @ ((sizes <= upper.fence) & (-sizes <= lower.fence)))
+        yield Magnitude(column, lower, upper, obeying=inside, tested=int(counts.sum()))
+
+
+def _is_short_list(column: ColumnProfile) -> bool:
+    """Codes that number a few things one after another, such as 1 to 12."""
+    if column.content not in (Content.ID, Content.CODE) or not column.has_digits:
+        return False
+    is_common = (column.counts > 2) & np.isfinite(column.numbers)
+    common = column.numbers[is_common]
+    return column.share(is_common) > 0.97 and bool(common.max() <= 1.2 * len(common) < 100)
+
+
+def _find_tail(
+    sizes: Floats, counts: Ints, profile: TableProfile, column: ColumnProfile, way: int
+) -> _Tail:
+    """`sizes` fall. The tail ends at the innermost wide gap that few values lie beyond."""
+    beyond = np.cumsum(counts)
+    few = int(np.searchsorted(beyond, max(_MOST_BEYOND * beyond[-1], 1), "right"))
+    gaps = -np.diff(sizes[: min(few + 1, len(sizes) - 2)])
+    for cut in np.flatnonzero(gaps > _LEAST_GAP)[::-1] + 1:
+        tail = _tail_of(sizes[cut:], counts[cut:])
+        if sizes[cut - 1] > tail.fence:
+            is_beyond = (abs(column.numbers) - exp(way * tail.fence)) * way > 0
+            is_beyond &= column.numbers != 0
+            if not _are_explained(is_beyond[column.codes], profile, column):
+                return tail
+    return _tail_of(sizes, counts)
+
+
+def _tail_of(sizes: Floats, counts: Ints) -> _Tail:
+    """Hill's estimate, no finer than the steps between the values."""
+    rows = int(np.clip(counts.sum() // 5, 8, 40))
+    outermost = np.repeat(sizes[:rows], np.minimum(counts[:rows], rows))[:rows]
+    width = max(outermost[:-1].mean() - outermost[-1], (sizes[0] - sizes[2]) / 3, 0.02)
+    return _Tail(float(sizes[0]), float(width * (1 + 4 / rows)))
+
+
+def _are_explained(rows: Mask, profile: TableProfile, column: ColumnProfile) -> bool:
+    """Whether these rows stand apart in another column too, as a total or another unit does."""
+    others = sorted(profile.columns, key=lambda other: abs(other.at - column.at))
+    count, extremes = np.count_nonzero(rows), 0
+    for other in others[1:_NEAREST_COLUMNS]:
+        codes = other.codes[rows]
+        held = np.bincount(codes)
+        share = other.counts[held.argmax()] / other.rows
+        if held.max() > 0.8 * count and share ** (held.max() - 1) < 0.01:
+            return True
+        if other.content in QUANTITIES and len(other.values) > 10:
+            middle = np.median(abs(other.numbers[codes]))
+            outer = min(
+                other.share(abs(other.numbers) >= middle), other.share(abs(other.numbers) <= middle)
+            )
+            extremes += bool(np.isfinite(middle) and outer * other.real_rows <= 1.5 * count + 1)
+    return extremes > 0

@@ -1,0 +1,77 @@
+"""Numbers and dates that stand for "no value", such as -999 and 1900-01-01."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.content import NUMERIC, Content
+from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.support.arrays import Floats
+from cellsift.support.wording import quote
+from cellsift.values.sentinels import is_sentinel
+
+
+@dataclass(frozen=True, eq=False)
+class NoSentinels(ValueRule):
+    kind = "no_sentinels"
+    error_kind = "placeholder"
+    is_general = True
+
+    def sentence(self) -> str:
+        return f"{self.column.name} holds no stand-in for a missing value, such as -999"
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        own, numbers = self.column, column.value_numbers
+        is_date = own.content is Content.DATE
+        suspects = np.flatnonzero(is_sentinel(numbers, is_date))
+        if not len(suspects):
+            return
+        is_ordinary = np.isfinite(own.numbers) & ~is_sentinel(own.numbers, is_date, plainly=True)
+        for at in suspects.tolist():
+            others = np.sort(own.numbers[is_ordinary & (own.numbers != numbers[at])])
+            if len(others) < 3:
+                continue
+            rows = int(own.counts @ (own.numbers == numbers[at]))
+            judge = self._of_date if is_date else self._of_number
+            if strength := judge(numbers[at], others, rows):
+                reason = (
+                    f"{quote(column.values[at])} is often written where a value is missing, "
+                    "and lies apart from the column's real values"
+                )
+                yield Violation(at, strength, reason, "", cause=f"{numbers[at]:g}")
+
+    def _of_date(self, days: float, others: Floats, rows: int) -> float:
+        gap = abs(others - days).min()
+        if gap < max(0.2 * np.ptp(others), 3 * 365):
+            return 0
+        # Tables of history mark each open period with a date that never comes.
+        is_open_end = days > others[-1] and rows > max(0.02 * self.column.rows, 1)
+        return 0.3 if is_open_end else 0.92
+
+    def _of_number(self, number: float, others: Floats, rows: int) -> float:
+        content = self.column.content
+        if number == 0:
+            is_apart = others[0] > 2 * np.ptp(others) and len(others) >= 10
+            return 0.8 if is_apart and content is Content.YEAR else 0
+        spare = len(others) // 200
+        low, high = others[spare], others[-1 - spare]
+        if low <= number <= high or ((abs(others / number - 1) < 0.5).any() and number != -1):
+            return 0
+        if number in (-1, -9):
+            # In a short scale these are grades or codes, and in a change they are just small.
+            if low < 0 or others[0] < 0 or len(others) < 20:
+                return 0
+            return 0.8 if np.median(others) > 20 * -number and content is not Content.MONEY else 0.4
+        if number < 0 <= low:
+            return 0.6 if content is Content.MONEY and rows < 2 else 0.95
+        reach = abs(number) / max(abs(others[[0, -1]]).max(), 1e-9)
+        if number > 0 and content is Content.MONEY:
+            return 0.8 if reach > 10 else 0
+        return 0.95 if reach > 5 or (reach > 2 and rows > 1) else 0.35 * (reach > 1)
+
+
+def find(profile: TableProfile) -> Iterator[Rule]:
+    return (NoSentinels(column) for column in profile.columns if column.content in NUMERIC)

@@ -1,0 +1,116 @@
+"""Which values are at home in a column, and which are foreign to it."""
+
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import NUMERIC, Content
+from cellsift.support.arrays import Floats, Hashes, Ints, Mask
+from cellsift.support.hashing import Index, padded
+from cellsift.values.nulls import is_placeholder
+from cellsift.values.texts import Texts
+
+_FORMS = {Content.EMAIL: r"^[^@\s/]+@[^@\s/]+\.\w+$", Content.URL: r"(?i)^(https?://|www\.)\S+$"}
+_CODES = (Content.ID, Content.CODE, Content.CHECKED_CODE, Content.PHONE, Content.POSTCODE)
+
+
+class Values(Protocol):
+    """The distinct values of any column, in any batch."""
+
+    values: pl.Series
+    hashes: Hashes
+    firsts: Ints
+
+    @property
+    def texts(self) -> Texts: ...
+
+
+class Domain:
+    """A range of numbers, a form, or a list of values. Some values are neither in nor out."""
+
+    def __init__(self, column: ColumnProfile) -> None:
+        self.column = column
+        self.is_range = column.content in NUMERIC - {Content.DATE}
+        self.is_filled = column.real_rows > 0.95 * column.rows
+
+    @cached_property
+    def is_firm(self) -> bool:
+        """Whether hardly any of its own values are foreign to it, as no list of names can say."""
+        return self.column.share(self.excludes(self.column)) < 0.01 and self.column.real_rows >= 50
+
+    @property
+    def has_form(self) -> bool:
+        return self.column.content in (Content.DATE, *_FORMS) or len(self._patterns) > 0
+
+    def includes(self, some: Values) -> Mask:
+        if self.is_range:
+            numbers = self._numbers(some)
+            return (numbers >= self._range[0]) & (numbers <= self._range[1])
+        if self.has_form:
+            return self._fits_form(some)
+        return self._rows_with(some) >= max(3, 0.003 * self.column.real_rows)
+
+    def excludes(self, some: Values, numbers: Floats | None = None) -> Mask:
+        """`numbers` saves reading them again."""
+        if self.is_range:
+            (low, high), numbers = self._range, self._numbers(some) if numbers is None else numbers
+            is_out = ~(abs(numbers - (low + high) / 2) <= high - low)
+        elif numbers is not None and self.column.content is Content.DATE:
+            is_out = np.isnan(numbers)
+        elif self.has_form:
+            is_out = ~self._fits_form(some) & (self._rows_with(some) <= 2)
+        else:
+            is_out = self._rows_with(some) <= 1 + (self.column.real_rows > 1000)
+        if is_out.any():
+            texts = pl.lit(some.values.filter(is_out))
+            is_out[is_out] = pl.select(
+                (texts.str.strip_chars() != "") & ~is_placeholder(texts)
+            ).to_series()
+        return is_out
+
+    def overlaps(self, other: "Domain") -> bool:
+        """Whether the two columns hold the same sort of thing, as two cities or two dates do."""
+        pairs = ((self, other), (other, self))
+        return any(one.column.share(two.includes(one.column)) > 0.05 for one, two in pairs)
+
+    def _numbers(self, some: Values) -> Floats:
+        own = self.column
+        return own.numbers if some.values is own.values else own.read(some.texts)
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        low, high = np.nanquantile(self.column.numbers[self.column.codes], [0.02, 0.98])
+        return low, high
+
+    def _fits_form(self, some: Values) -> Mask:
+        if self.column.content is Content.DATE:
+            return np.isfinite(self._numbers(some))
+        if form := _FORMS.get(self.column.content):
+            return some.values.str.contains(form).to_numpy()
+        return np.isin(some.texts.shapes["pattern"], self._patterns)
+
+    @cached_property
+    def _patterns(self) -> Hashes:
+        """Of a column of codes that are long enough to be told from others."""
+        own = self.column
+        if own.content not in _CODES or own.share(own.counts > 2) > 0.9:
+            return np.empty(0, np.uint64)
+        patterns, counts = np.unique(own.texts.shapes["pattern"][own.is_real], return_counts=True)
+        is_usual = counts > 0.05 * counts.sum()
+        is_telling = own.share(own.texts.lengths >= 5) > 0.9
+        return patterns[is_usual & (is_telling and counts[is_usual].sum() > 0.9 * counts.sum())]
+
+    def _rows_with(self, some: Values) -> Ints:
+        """In this column."""
+        if some.values is self.column.values:
+            return self.column.counts
+        return padded(self.column.counts * self.column.is_real)[
+            self._index.find(some.hashes[some.firsts])
+        ]
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.column.hashes[self.column.firsts])

@@ -1,0 +1,173 @@
+"""The series that a table's rows form: the whole table in its order, or one for each key."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import Content
+from cellsift.profile.distinct import Distinct
+from cellsift.support.arrays import Floats, Ints, Mask
+from cellsift.support.hashing import combine, encode, hash_texts
+
+if TYPE_CHECKING:
+    from cellsift.profile.table import TableProfile
+
+_MOST_CLOCKS = 3
+_MOST_KEYS = 6
+_SHORTEST = 5
+_IN_ORDER = 0.9
+_LONGEST_RUN = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A column's numbers, series after series, without the rows that have none."""
+
+    rows: Ints
+    numbers: Floats
+    groups: Ints
+
+    @property
+    def steps(self) -> Floats:
+        """From each number to the next; NaN from one series to another."""
+        return np.where(self.groups[1:] == self.groups[:-1], np.diff(self.numbers), np.nan)
+
+    def around(self, places: Ints, offsets: Ints) -> Floats:
+        """Places by offsets; NaN outside the place's own series."""
+        others = places[:, None] + offsets
+        inside: Mask = (others >= 0) & (others < len(self.rows))
+        inside &= self.groups.take(others, mode="clip") == self.groups[places, None]
+        return np.where(inside, self.numbers.take(others, mode="clip"), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class RowOrder:
+    keys: tuple[ColumnProfile, ...] = ()
+    """Rows with the same keys form one series."""
+    clock: ColumnProfile | None = None
+    """The dates or years that each series follows, if it follows any."""
+    direction: int = 1
+    """-1 where the newest row comes first."""
+
+    @property
+    def within(self) -> str:
+        """For the end of a rule's sentence."""
+        return f" within each {' and '.join(key.name for key in self.keys)}" * bool(self.keys)
+
+    def series(self, column: ColumnProfile, cells: pl.DataFrame | None = None) -> Series:
+        """Oldest first, in a whole table or else in the rows learned from."""
+        if cells is None or cells.to_series(column.at) is column.cells:
+            numbers, keys = column.numbers[column.codes], [key.hashes for key in self.keys]
+        else:
+            numbers = _read(column, cells.to_series(column.at))
+            keys = [hash_texts(cells.to_series(key.at)) for key in self.keys]
+        rows = np.flatnonzero(np.isfinite(numbers))[:: self.direction]
+        if not keys or not len(rows):
+            return Series(rows, numbers[rows], np.zeros(len(rows), np.uint8))
+        firsts, groups = encode((keys[0] if len(keys) == 1 else combine(*keys))[rows])
+        # NumPy sorts small integers in one pass.
+        groups = groups.astype(np.min_scalar_type(len(firsts)))
+        order = np.argsort(groups, kind="stable")
+        return Series(rows[order], numbers[rows[order]], groups[order])
+
+    def is_in_time(self, cells: pl.DataFrame, rows: Ints) -> bool:
+        """Whether the clock never runs back over these rows of a series."""
+        if self.clock is None:
+            return True
+        times = _read(self.clock, cells.to_series(self.clock.at).gather(rows))
+        return not (np.diff(times) < 0).any()
+
+
+def _read(column: ColumnProfile, cells: pl.Series) -> Floats:
+    if not column.date_style and not column.decimal_comma:
+        plain = cells.cast(pl.Float64, strict=False)
+        if plain.null_count() == (cells == "").sum():
+            return plain.to_numpy()
+    distinct = Distinct(cells)
+    return column.read(distinct.texts)[distinct.codes]
+
+
+def find_row_order(profile: "TableProfile") -> RowOrder:
+    """The fewest keys within which a date or a year moves on from row to row."""
+    times = (Content.DATE, Content.YEAR)
+    clocks = [each for each in profile.columns if each.content in times]
+    clocks = [each for each in clocks if each.real_rows > 0.9 * profile.rows][:_MOST_CLOCKS]
+    if not clocks:
+        return RowOrder()
+    measures = (*times, Content.MEASURE, Content.MONEY, Content.EMPTY)
+    keys = [
+        each
+        for each in profile.columns
+        if 1 < len(each.values) <= profile.rows / _SHORTEST and each.content not in measures
+    ][:_MOST_KEYS]
+    for size in range(3):
+        shares = {
+            RowOrder(chosen, clock, direction): share
+            for clock in clocks
+            for chosen in combinations(keys, size)
+            for direction, share in _shares_moving(RowOrder(chosen).series(clock))
+        }
+        if shares and max(shares.values()) >= _IN_ORDER:
+            return max(shares, key=lambda order: round(shares[order], 2))
+    return RowOrder()
+
+
+def _shares_moving(times: Series) -> list[tuple[int, float]]:
+    steps = times.steps
+    count = np.count_nonzero(~np.isnan(steps))
+    if count < max(len(steps) * (1 - 1 / _SHORTEST), _SHORTEST):
+        return []
+    return [(way, float(np.count_nonzero(steps * way > 0) / count)) for way in (1, -1)]
+
+
+class Run(NamedTuple):
+    """Places in a series without which it would not fall."""
+
+    start: int
+    stop: int
+    witness: int
+    """The place on the other side of the fall."""
+    share: float
+    """Of the blame, which the other side of the fall may deserve as well."""
+
+
+def out_of_order(series: Series) -> Iterator[Run]:
+    """For each fall, the shortest run that explains it. A lasting drop has none."""
+    falls = np.flatnonzero(series.steps < 0)
+    before = series.around(falls, -np.arange(_LONGEST_RUN + 1))
+    after = series.around(falls, 1 + np.arange(_LONGEST_RUN + 1))
+    highs = np.cumprod(before > after[:, :1], axis=1).sum(axis=1)
+    lows = np.cumprod(after < before[:, :1], axis=1).sum(axis=1)
+    # A run that reaches an end of its series has nothing to be measured against.
+    for lengths, side in ((highs, before), (lows, after)):
+        lengths[(lengths > 1) & (lengths == np.isfinite(side).sum(axis=1))] = _LONGEST_RUN + 1
+    for each in np.flatnonzero(np.minimum(highs, lows) <= _LONGEST_RUN):
+        fall, high, low = int(falls[each]), int(highs[each]), int(lows[each])
+        misfits = (
+            _misfit(before[each], after[each], high),
+            _misfit(-after[each], -before[each], low),
+        )
+        share = misfits[1] / sum(misfits)
+        if share >= 0.25:
+            yield Run(fall + 1 - high, fall + 1, fall + 1, share)
+        if share <= 0.75:
+            yield Run(fall + 1, fall + 1 + low, fall, 1 - share)
+
+
+def _misfit(before: Floats, after: Floats, dropped: int) -> float:
+    """How unlikely it is that the last `dropped` numbers before a fall are the wrong ones."""
+    if dropped > _LONGEST_RUN:
+        return 1e9
+    kept = np.concatenate([before[dropped:][::-1], after])
+    steps, bridge = np.diff(kept), len(before) - dropped - 1
+    steps[max(bridge, 0)] /= dropped + 1
+    known = steps[steps >= 0]
+    usual = float(np.median(known)) if len(known) else 0.0
+    unit = usual or float(known.sum()) / max(len(known), 1) or 1.0
+    bends = np.nan_to_num(abs(steps[max(bridge - 1, 0) : bridge + 2] - usual))
+    return float(6.0**dropped * (0.5 + bends.sum() / unit) ** 2)
