@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import shutil
 import socket
@@ -8,13 +9,20 @@ import tempfile
 import traceback
 import zipfile
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
+import polars as pl
+import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cellsift.cli import main
 from cellsift.errors import CellsiftError, OutputError, TableError
+from cellsift.support.urls import Url
+from cellsift.tables.databases.sqlite import file_uri
 from cellsift.tables.reading import read_table, source_name
+from cellsift.tables.text import value_text
 from cellsift.tables.writing import write_copy
 
 ODD_NAME = 'my "orders"; DROP TABLE plain'
@@ -30,8 +38,15 @@ CREATE SCHEMA sales;
 CREATE TABLE sales.typed (u uuid, n numeric(5, 2), d date, b boolean, j jsonb, i inet);
 INSERT INTO sales.typed VALUES
     ('a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 1.5, '2024-01-31', true, '{"a": 1}', NULL);
+CREATE TABLE sales.times (z timestamptz, t timestamp, d timestamp, c time,
+    f float8, a int[], y bytea);
+INSERT INTO sales.times VALUES
+    ('2024-01-31 09:00:00.5+05:30', '2024-01-31 09:00', '2024-01-31', '09:00:00.25', 0.00001,
+     '{1,2}', '\\xff00'),
+    (NULL, '2024-02-01', NULL, NULL, 'NaN', NULL, NULL);
 CREATE FUNCTION wipe() RETURNS integer AS 'DELETE FROM plain RETURNING 1' LANGUAGE sql;
 """
+ACCENTS = r"""CREATE TABLE U&"caf\00e9" AS SELECT U&'Z\00fcrich' AS U&"l\00e0" """
 
 
 @pytest.fixture
@@ -62,11 +77,20 @@ def postgres():
         run("initdb", "-D", "data", "--no-sync", "-E", "UTF8", "--no-locale", *login)
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
-        settings = f"-k '' -h 127.0.0.1 -p {port}"
-        run("pg_ctl", "-D", "data", "-l", "log", "-o", settings, "-w", "start")
+        options = f"-k '' -h 127.0.0.1 -p {port}"
+        run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
         try:
             address = f"host=127.0.0.1 port={port} user=ann dbname=postgres password={PASSWORD}"
             run("psql", address, "-c", SCHEMA + POSTGRES_SCHEMA)
+            for encoding in "LATIN1", "WIN1252":
+                name = encoding.lower()
+                run(
+                    "psql",
+                    address,
+                    "-c",
+                    f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0",
+                )
+                run("psql", f"{address} dbname={name}", "-c", ACCENTS)
             yield f"postgresql://ann:{PASSWORD}@127.0.0.1:{port}/postgres?sslmode=disable"
         finally:
             run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
@@ -205,3 +229,131 @@ def test_other_urls_are_refused():
     with pytest.raises(CellsiftError, match="mysql://ann@db/shop: only sqlite") as caught:
         read_table(f"mysql://ann:{secret}@db/shop")
     assert secret not in str(caught.value)
+
+
+def test_numbers_stay_numbers_in_a_copy(url, tmp_path, changes):
+    table = read_table(url, table=ODD_NAME)
+    for name in "out.parquet", "out.jsonl":
+        write_copy(table, changes((1, "qty", "4")), tmp_path / name)
+    assert pl.read_parquet(tmp_path / "out.parquet").rows() == [("007", 12, 1.5), ("", 4, 3.0)]
+    first = (tmp_path / "out.jsonl").read_text().splitlines()[0]
+    assert json.loads(first) == {"id": "007", "qty": 12, "price": 1.5}
+
+
+@pytest.mark.parametrize(
+    ("creation", "query"),
+    [
+        ("fts5(a); INSERT INTO v VALUES ('7')", "SELECT a FROM v WHERE v MATCH '7'"),
+        ("rtree(a, low, high); INSERT INTO v VALUES (7, 0, 1)", "SELECT a FROM v WHERE low < 1"),
+    ],
+)
+def test_sqlite_virtual_tables(creation, query, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "v.db")) as database:
+        database.executescript(f"CREATE VIRTUAL TABLE v USING {creation}")
+    assert read_table(tmp_path / "v.db", query=query).cells.rows() == [("7",)]
+    assert read_table(tmp_path / "v.db", table="v").cells["a"].to_list() == ["7"]
+
+
+def test_sqlite_in_wal_mode_is_read_whole_and_left_as_it_was(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "w.db")) as database:
+        database.executescript(f"PRAGMA journal_mode = WAL; {SCHEMA}")
+        assert read_table(tmp_path / "w.db", table="plain").cells.height == 2
+    assert read_table(tmp_path / "w.db", table="plain").cells.height == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["w.db"]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\a b.db"), "file:////server/share/a%20b.db"),
+        (PureWindowsPath(r"C:\data\a.db"), "file:///C:/data/a.db"),
+        (PurePosixPath("/data/50%?#.db"), "file:///data/50%25%3F%23.db"),
+    ],
+)
+def test_sqlite_paths_have_no_host(path, uri):
+    assert file_uri(path) == uri
+
+
+SQLITE_VALUES = [
+    st.integers(-(2**63), 2**63 - 1),
+    st.floats(allow_nan=False),
+    st.text() | st.sampled_from(["null", "\\x", "a\0b", '","']),
+    st.binary(max_size=2),
+]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(data=st.data())
+def test_sqlite_values_keep_their_text_however_they_are_fetched(data, tmp_path_factory):
+    """The last row comes after the batch that shows what a column holds."""
+    usual = [data.draw(st.none() | each) for each in SQLITE_VALUES]
+    last = [data.draw(st.one_of(st.none(), each, *SQLITE_VALUES)) for each in SQLITE_VALUES]
+    rows, path = [usual] * 150 + [last], tmp_path_factory.mktemp("sqlite") / "t.db"
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE t (a, b, c, d)")
+        database.executemany("INSERT INTO t VALUES (?, ?, ?, ?)", rows)
+    expected = [tuple(map(value_text, row)) for row in rows]
+    assert read_table(path).cells.rows() == expected
+    assert read_table(path, query="SELECT * FROM t").cells.rows() == expected
+
+
+def test_sqlite_tables_of_every_build(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "t.db")) as database:
+        database.executescript("""
+            CREATE TABLE keyed (a PRIMARY KEY) WITHOUT ROWID; INSERT INTO keyed VALUES (1);
+            CREATE VIEW seen AS SELECT * FROM keyed;
+            CREATE TABLE shadowed (_rowid_); INSERT INTO shadowed VALUES ('1');
+            CREATE TABLE empty (a);
+            CREATE TABLE latin (a); INSERT INTO latin VALUES (CAST(x'e9' AS TEXT));
+        """)
+    wanted = {"keyed": ["1"], "seen": ["1"], "shadowed": ["1"], "empty": [], "latin": ["\\xe9"]}
+    for name, cells in wanted.items():
+        assert read_table(tmp_path / "t.db", table=name).cells.to_series().to_list() == cells
+
+
+@pytest.mark.sql
+@pytest.mark.parametrize("name", ["latin1", "win1252"])
+def test_postgres_in_another_encoding(postgres, name):
+    table = read_table(postgres.replace("/postgres?", f"/{name}?"), table="café")
+    assert table.cells.to_dicts() == [{"là": "Zürich"}]
+
+
+@pytest.mark.sql
+def test_postgres_reads_as_its_export_does(postgres, tmp_path, changes, monkeypatch):
+    from adbc_driver_postgresql import dbapi
+
+    monkeypatch.setenv("PGTZ", "America/Denver")
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    with dbapi.connect(postgres.replace(f":{PASSWORD}", "")) as link, link.cursor() as cursor:
+        cursor.execute("SELECT * FROM sales.times")
+        pq.write_table(cursor.fetch_arrow_table(), tmp_path / "export.parquet")
+    table = read_table(postgres, table="sales.times")
+    assert table.cells["z"][0] == "2024-01-31 03:30:00.500+00:00"
+    assert table.cells.rows() == read_table(tmp_path / "export.parquet").cells.rows()
+    write_copy(table, changes(), tmp_path / "copy.parquet")
+    copy, export = (pl.read_parquet(tmp_path / f"{each}.parquet") for each in ("copy", "export"))
+    assert copy.dtypes[:5] == export.dtypes[:5]
+
+
+@pytest.mark.sql
+def test_postgres_values_that_a_cast_would_respell(postgres):
+    query = "SELECT '10.0.0.1'::inet, '10.0.0.1/8'::inet, 'infinity'::timestamptz, '24:00'::time"
+    row = read_table(postgres, query=query).cells.row(0)
+    assert row == ("10.0.0.1", "10.0.0.1/8", "infinity", "24:00:00")
+
+
+@pytest.mark.parametrize("login", ["", "ann@", "ann:pw@"])
+@pytest.mark.parametrize("hosts", ["a:5432,b:5433/shop", "a,b:5433", "[::1]:5432,b/shop"])
+def test_several_hosts_and_an_at_sign_in_an_option(login, hosts):
+    url = Url.parse(f"postgresql://{login}{hosts}?application_name=me@work")
+    assert (url.location, url.options) == (hosts, "application_name=me@work")
+    assert url.shown == f"postgresql://{login.replace(':pw', '')}{hosts}"
+
+
+@pytest.mark.sql
+def test_postgres_on_several_hosts(postgres, monkeypatch):
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    host = Url.parse(postgres).location.partition("/")[0]
+    url = f"postgresql://{host},{host}?dbname=postgres&user=ann&application_name=me@work"
+    query = "SELECT current_setting('application_name')"
+    assert read_table(url, query=query).cells.item() == "me@work"

@@ -1,6 +1,12 @@
+import io
+import json
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cellsift.errors import TableError
+from cellsift.tables import json_reading
 from cellsift.tables.reading import read_table
 from cellsift.tables.writing import write_copy
 
@@ -73,3 +79,44 @@ def test_a_copy_changes_only_those_values(saved, tmp_path, changes):
         .replace('"n/a"', "2.50")
         .replace("1E-12", '1E-12, "ok": false')
     )
+
+
+AWKWARD = st.text(', "\\:{}é😀\nul', max_size=4) | st.just("null")
+SCALARS = AWKWARD | st.none() | st.booleans() | st.integers() | st.floats()
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(
+    records=st.lists(
+        st.dictionaries(st.sampled_from(["a", "b", "é", "a: b", "^a$"]), SCALARS, min_size=1),
+        min_size=1,
+        max_size=6,
+    ),
+    spacing=st.sampled_from([(", ", ": "), (",", ":"), (",", ": ")]),
+    escaped=st.booleans(),
+    line_end=st.sampled_from(["\n", "\r\n", "\n\n"]),
+    block=st.sampled_from([30, 1000]),
+)
+def test_flat_lines_are_read_quickly_and_as_the_decoder_reads_them(
+    records, spacing, escaped, line_end, block
+):
+    lines = (json.dumps(each, separators=spacing, ensure_ascii=escaped) for each in records)
+    data = "".join(line + line_end for line in lines).encode()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_reading, "_BLOCK_CHARACTERS", block)
+        patch.setattr(json_reading, "_members", None)
+        quick = read_table(io.BytesIO(data))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_reading, "flat_members", lambda lines: None)
+        decoded = read_table(io.BytesIO(data))
+    assert quick.cells.equals(decoded.cells)
+    assert quick.source_rows.tolist() == decoded.source_rows.tolist()
+    assert quick.origin.starts.tolist() == decoded.origin.starts.tolist()
+    assert quick.origin.unquoted == decoded.origin.unquoted
+
+
+def test_keys_that_grow_with_the_rows_are_refused(saved):
+    lines = [f'{{"id": {row}, "k{row}": 1}}\n' for row in range(1500)]
+    assert read_table(saved("".join(lines[:100]), "t.jsonl")).cells.shape == (100, 101)
+    with pytest.raises(TableError, match=r"1,501 different keys in 1,500 rows.*2,000,000 cells"):
+        read_table(saved("".join(lines), "t.jsonl"))

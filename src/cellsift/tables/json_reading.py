@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,14 +11,16 @@ import numpy as np
 import polars as pl
 
 from cellsift.errors import TableError
+from cellsift.support.arrays import Ints
 from cellsift.tables import limits
 from cellsift.tables.content import Content, Data, as_utf8, codec_for, line_at
 from cellsift.tables.formats import extension
 from cellsift.tables.frame_reading import table_of
+from cellsift.tables.json_lines import Members, flat_members
 from cellsift.tables.table import OddRow, Table
 from cellsift.tables.text import JsonNumber, text_series, value_text
 
-_BATCH_ROWS = 20_000
+_BLOCK_CHARACTERS = 1 << 22
 _OPENING = re.compile(r"\ufeff?\s*(\[?)\s*")
 _BETWEEN = re.compile(r"\s*,?\s*")
 
@@ -50,7 +52,7 @@ class JsonOrigin:
     """Each column's key in the file."""
     unquoted: frozenset[str]
     """The keys whose values are mostly not strings."""
-    starts: list[int]
+    starts: Ints
     """Each row's offset in the decoded text."""
 
 
@@ -58,25 +60,17 @@ def read_json(content: Content, data: Data, encoding: str | None) -> Table:
     name, codec = content.name, codec_for(encoding)
     text = str(as_utf8(data, codec, name), "utf-8")
     is_array = text[: skip(_OPENING, text, 0)].rstrip().endswith("[")
-    columns = _Columns(name, len(text))
-    starts: list[int] = []
-    lines, odd_rows = [], []
-    line, previous, line_end = 1, 0, "\n" if "\n" in text else "\r"
-    for record, start, end in _records(text, name, is_array):
-        if isinstance(record, _Repeating):
-            odd_rows.append(OddRow(len(starts), text[start:end], "the row gives a key twice"))
-        line, previous = line + text.count(line_end, previous, start), start
-        starts.append(start)
-        lines.append(line)
-        columns.add(record)
-    columns.flush()
-    if not starts:
+    columns, reader = _Columns(name, len(text)), _Reader(text, name, is_array)
+    for count, members in reader.blocks():
+        columns.add(count, members)
+    starts, lines = np.concatenate(reader.starts), np.concatenate(reader.lines)
+    if not starts.size:
         raise TableError(f"{name} is empty. Check the export or the step that made it.")
     if (
         len(starts) == 1
         and not is_array
         and extension(content.file_name) == ".json"
-        and _wraps_table(record)
+        and _wraps_table(DECODER.raw_decode(text, starts[0])[0])
     ):
         raise TableError(
             f"{name} is one JSON object with a table nested in it. Save the rows alone, as an "
@@ -87,9 +81,9 @@ def read_json(content: Content, data: Data, encoding: str | None) -> Table:
     unquoted = frozenset(key for key, lead in columns.unquoted_lead.items() if lead > 0)
     return replace(
         table,
-        source_rows=table.source_rows if is_array else np.array(lines),
+        source_rows=table.source_rows if is_array else lines,
         notes=("a JSON array" if is_array else "JSON Lines",),
-        odd_rows=tuple(odd_rows),
+        odd_rows=tuple(reader.odd_rows),
         origin=JsonOrigin(content, codec, is_array, keys, unquoted, starts),
         path=content.path,
     )
@@ -100,23 +94,107 @@ def skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _records(text: str, name: str, is_array: bool) -> Iterator[tuple[dict[str, Any], int, int]]:
-    position = skip(_OPENING, text, 0)
-    stop = len(text)
-    if is_array:
-        stop = text.rfind("]")
-        if stop < 0 or text[stop + 1 :].strip():
-            raise _malformed(text, position, name, "it is not one array, closed at the end")
-    while position < stop:
-        try:
-            record, end = DECODER.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            where = error.pos if is_array else position
-            raise _malformed(text, where, name, error.msg.removesuffix(" at").lower()) from None
-        if not isinstance(record, dict):
-            raise _malformed(text, position, name, "the value is not an object")
-        yield record, position, end
-        position = skip(_BETWEEN, text, end)
+class _Reader:
+    """Goes through the text a block at a time, so that few objects live at once."""
+
+    def __init__(self, text: str, name: str, is_array: bool) -> None:
+        self.starts: list[Ints] = [np.arange(0)]
+        self.lines: list[Ints] = [np.arange(0)]
+        self.odd_rows: list[OddRow] = []
+        self._text, self._name, self._is_array = text, name, is_array
+        self._position, self._stop = skip(_OPENING, text, 0), len(text)
+        self._line_end = "\n" if "\n" in text else "\r"
+        self._line, self._count = 1 + text.count(self._line_end, 0, self._position), 0
+        if is_array:
+            self._stop = text.rfind("]")
+            if self._stop < 0 or text[self._stop + 1 :].strip():
+                raise self._malformed(self._position, "it is not one array, closed at the end")
+
+    def blocks(self) -> Iterator[tuple[int, list[Members]]]:
+        """How many records each block has, and their members."""
+        while self._position < self._stop:
+            end = min(self._position + _BLOCK_CHARACTERS, self._stop)
+            members = None if self._is_array else self._flat_lines(end)
+            if members is None:
+                members = _members(self._records(end))
+            self._count += len(self.starts[-1])
+            yield len(self.starts[-1]), members
+
+    def _flat_lines(self, end: int) -> list[Members] | None:
+        text, start = self._text, self._position
+        end = text.find("\n", end) + 1 or self._stop
+        lines = pl.Series([text[start:end]]).str.split("\n").item()
+        sizes = lines.str.len_chars().to_numpy().astype(np.intp) + 1
+        filled = np.flatnonzero(lines.str.strip_chars_end("\r").ne("").to_numpy())
+        members = flat_members(lines.gather(filled))
+        if members is None or _repeats_a_key(members):
+            return None
+        self.starts.append((start + np.cumsum(sizes) - sizes)[filled])
+        self.lines.append(self._line + filled)
+        self._line, self._position = self._line + len(lines) - 1, end
+        self._move_to(skip(_BETWEEN, text, end))
+        return members
+
+    def _records(self, end: int) -> list[dict[str, Any]]:
+        records: list[dict[str, Any]] = []
+        starts, lines = [], []
+        while (start := self._position) < end:
+            try:
+                record, after = DECODER.raw_decode(self._text, start)
+            except json.JSONDecodeError as error:
+                where = error.pos if self._is_array else start
+                raise self._malformed(where, error.msg.removesuffix(" at").lower()) from None
+            if not isinstance(record, dict):
+                raise self._malformed(start, "the value is not an object")
+            if isinstance(record, _Repeating):
+                row, fault = self._count + len(records), "the row gives a key twice"
+                self.odd_rows.append(OddRow(row, self._text[start:after], fault))
+            records.append(record)
+            starts.append(start)
+            lines.append(self._line)
+            self._move_to(skip(_BETWEEN, self._text, after))
+        self.starts.append(np.array(starts))
+        self.lines.append(np.array(lines))
+        return records
+
+    def _move_to(self, position: int) -> None:
+        self._line += self._text.count(self._line_end, self._position, position)
+        self._position = position
+
+    def _malformed(self, position: int, cause: str) -> TableError:
+        before = self._text[:position].encode()
+        return TableError(
+            f"{self._name}, line {line_at(before, len(before))}: this is not a row of JSON "
+            f'({cause}). Each row must be an object such as {{"id": 1}}; mend or remove the line.'
+        )
+
+
+def _members(records: Sequence[dict[str, Any]]) -> list[Members]:
+    """Records with the same keys are taken together, so a key that is left out costs nothing."""
+    alike = defaultdict(list)
+    for row, record in enumerate(records):
+        alike[tuple(record)].append(row)
+    rows: dict[str, list[int]] = defaultdict(list)
+    values: dict[str, list[Any]] = defaultdict(list)
+    for keys, some in alike.items():
+        columns = zip(*(records[row].values() for row in some), strict=True)
+        for key, column in zip(keys, columns, strict=True):
+            rows[key] += some
+            values[key] += column
+    found = []
+    for key, own in values.items():
+        kinds = Counter(map(type, own))
+        texts = own if kinds[str] + kinds[JsonNumber] == len(own) else list(map(value_text, own))
+        lead = len(own) - kinds[type(None)] - 2 * kinds[str]
+        found.append(Members(key, np.array(rows[key]), text_series(texts), lead))
+    return found
+
+
+def _repeats_a_key(members: Sequence[Members]) -> bool:
+    rows = defaultdict(list)
+    for each in members:
+        rows[each.key].append(each.rows)
+    return any(len(own) > 1 and np.bincount(np.concatenate(own)).max() > 1 for own in rows.values())
 
 
 def _wraps_table(record: dict[str, Any]) -> bool:
@@ -127,42 +205,29 @@ def _wraps_table(record: dict[str, Any]) -> bool:
     )
 
 
-def _malformed(text: str, position: int, name: str, cause: str) -> TableError:
-    before = text[:position].encode()
-    return TableError(
-        f"{name}, line {line_at(before, len(before))}: this is not a row of JSON ({cause}). "
-        'Each row must be an object such as {"id": 1}; mend or remove the line.'
-    )
-
-
 class _Columns:
-    """Gathers records into text columns, a batch at a time so that few objects live at once."""
-
     def __init__(self, name: str, size: int) -> None:
         self.name, self.size = name, size
         self.texts: dict[str, pl.Series] = {}
         self.unquoted_lead: Counter[str] = Counter()
-        self._pending: list[dict[str, Any]] = []
         self._count = 0
 
-    def add(self, record: dict[str, Any]) -> None:
-        self._pending.append(record)
-        if len(self._pending) == _BATCH_ROWS:
-            self.flush()
-
-    def flush(self) -> None:
-        keys: dict[str, Any] = dict(self.texts)
-        for record in self._pending:
-            keys |= record
-        limits.check_shape(self.name, self._count + len(self._pending), len(keys), self.size)
-        for key in keys:
-            if key not in self.texts:
-                self.texts[key] = pl.repeat("", self._count, dtype=pl.String, eager=True)
-            values = [record.get(key) for record in self._pending]
-            kinds = Counter(map(type, values))
-            self.unquoted_lead[key] += len(values) - kinds[type(None)] - 2 * kinds[str]
-            if kinds[str] + kinds[JsonNumber] < len(values):
-                values = [value_text(value) for value in values]
-            self.texts[key].append(text_series(values))  # type: ignore[arg-type]
-        self._count += len(self._pending)
-        self._pending = []
+    def add(self, count: int, members: Sequence[Members]) -> None:
+        """The members of `count` more records."""
+        by_key: dict[str, list[Members]] = {key: [] for key in self.texts}
+        for each in members:
+            by_key.setdefault(each.key, []).append(each)
+            self.unquoted_lead[each.key] += each.unquoted_lead
+        limits.check_keys(self.name, self._count + count, len(by_key), self.size)
+        before, empty = (
+            pl.repeat("", rows, dtype=pl.String, eager=True) for rows in (self._count, count)
+        )
+        for key, own in by_key.items():
+            column = empty
+            if own:
+                rows = np.concatenate([each.rows for each in own])
+                column = pl.concat([each.texts.alias("") for each in own])
+                if not np.array_equal(rows, np.arange(count)):
+                    column = empty.clone().scatter(rows, column)
+            self.texts.setdefault(key, before.clone()).append(column)
+        self._count += count

@@ -22,7 +22,7 @@ def patched_json(origin: JsonOrigin, changes: pl.DataFrame) -> Iterator[bytes]:
 
     def edits() -> Iterator[Edit[str]]:
         for row, new_cells in edits_by_row(changes):
-            spans, end = _value_spans(text, origin.starts[row])
+            spans, end = _value_spans(text, int(origin.starts[row]))
             replaced, added = [], []
             for column, new in new_cells.items():
                 key = origin.keys[column]

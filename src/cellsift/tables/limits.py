@@ -12,6 +12,7 @@ MAX_PACKING_RATIO = 200
 # Small inputs are harmless however well they pack or however sparse they are.
 ALWAYS_UNPACKED_BYTES = 100_000_000
 ALWAYS_ALLOWED_CELLS = 20_000_000
+ALWAYS_ALLOWED_JSON_CELLS = 2_000_000
 
 
 def check_shape(name: str, rows: int, columns: int, stored_bytes: int | None = None) -> None:
@@ -31,6 +32,17 @@ def check_shape(name: str, rows: int, columns: int, stored_bytes: int | None = N
             f"{name} spans {rows:,} rows by {columns:,} columns, nearly all empty or repeated; "
             f"the limit for that is {ALWAYS_ALLOWED_CELLS:,} cells. "
             "Remove stray cells and empty columns."
+        )
+
+
+def check_keys(name: str, rows: int, keys: int, stored_bytes: int) -> None:
+    """Each key of JSON is a column, so keys that grow with the rows cost their square."""
+    check_shape(name, rows, keys)
+    if rows * keys > (most := max(2 * stored_bytes, ALWAYS_ALLOWED_JSON_CELLS)):
+        raise TableError(
+            f"{name} has {keys:,} different keys in {rows:,} rows, so its table would be nearly "
+            f"all empty; the limit for a file of its size is {most:,} cells. Keep the keys that "
+            "most rows have, or move keys that are data into a value."
         )
 
 

@@ -79,7 +79,7 @@ def _read(
         content = _content_of(source, name).with_member()
         data = content.load()
         if data[: len(_SQLITE)] == _SQLITE and content.path and not content.member:
-            from cellsift.tables.databases import read_sqlite
+            from cellsift.tables.databases.sqlite import read_sqlite
 
             return read_sqlite(content.path, table, query)
         if table is not None or query is not None:

@@ -36,6 +36,21 @@ def typed_values(new: pl.Series, kind: pl.DataType) -> pl.Series | None:
     return values if all(_same_value(*pair) for pair in differing.iter_rows()) else None
 
 
+def retyped(text: pl.Series, kind: pl.DataType | None) -> pl.Series:
+    """The column in its source's type if every value fits, and otherwise as text.
+
+    `Unknown` stands for the bare values of a source that does not say which sort they are.
+    """
+    candidates = [] if kind is None else [kind]
+    if kind == pl.Unknown:
+        candidates = [pl.Int64(), pl.Float64(), pl.Boolean()]
+    elif kind == pl.Decimal:
+        scale = text.str.extract(r"\.(\d+)").str.len_bytes().fill_null(0).to_numpy().max(initial=0)
+        candidates = [pl.Decimal(38, min(int(scale), 38))]
+    fitting = (typed_values(text, each) for each in candidates)
+    return next((each for each in fitting if each is not None), text).alias(text.name)
+
+
 def _same_value(new: str, shown: str) -> bool:
     """Whether two spellings differ only as `12.50` and `12.5` do; `007` is not `7`."""
     with suppress(InvalidOperation):

@@ -6,7 +6,7 @@
 import codecs
 import gzip
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -22,6 +22,7 @@ from cellsift.tables.archives import copy_archive
 from cellsift.tables.content import Content
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
+from cellsift.tables.databases.statements import DatabaseOrigin
 from cellsift.tables.formats import Format, extension, format_of
 from cellsift.tables.frame_reading import FrameOrigin, typed_columns
 from cellsift.tables.frame_writing import changed_frame, reshaped_frame
@@ -29,6 +30,7 @@ from cellsift.tables.json_reading import JsonOrigin
 from cellsift.tables.json_writing import patched_json, whole_json
 from cellsift.tables.parquet.reading import ParquetOrigin
 from cellsift.tables.table import Table
+from cellsift.tables.typed_values import retyped
 
 _SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
 
@@ -237,13 +239,15 @@ def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: P
 
             draft.write_bytes(whole_workbook(cells, like.sheet if like else None))
         case Format.PARQUET:
-            typed = cells
             if like and isinstance(origin, FrameOrigin):
                 typed = reshaped_frame(origin, like.cells, cells)
+            else:
+                kinds = _kinds(like)
+                typed = pl.DataFrame([retyped(each, kinds.get(each.name)) for each in cells])
             _write_parquet(typed, cells.columns, draft)
         case Format.JSON:
             as_array = extension(target.name) == ".json"
-            _write_text(whole_json(cells, _unquoted(like), as_array), "utf-8", draft, target)
+            _write_text(whole_json(cells, _kinds(like), as_array), "utf-8", draft, target)
         case Format.CSV if isinstance(origin, CsvOrigin):
             layout, mark = origin.layout, codecs.BOM_UTF8 * origin.has_mark
             separator, line_end = _separator_for(like, target), layout.line_end.decode()
@@ -254,16 +258,18 @@ def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: P
             _write_text(text, "utf-8", draft, target)
 
 
-def _unquoted(table: Table | None) -> list[str]:
-    """The columns that were not text in the source."""
+def _kinds(table: Table | None) -> Mapping[str, pl.DataType]:
+    """The types of the columns that were not text in the source."""
     origin = table and table.origin
     if isinstance(origin, JsonOrigin):
-        return [name for name, key in origin.keys.items() if key in origin.unquoted]
+        return {name: pl.Unknown() for name, key in origin.keys.items() if key in origin.unquoted}
+    if isinstance(origin, DatabaseOrigin):
+        return origin.kinds
     if table and isinstance(origin, FrameOrigin):
         typed = _as_polars(origin.frame[:0], table.cells.columns)
-        return [name for name, kind in typed.schema.items() if kind != pl.String]
+        return {name: kind for name, kind in typed.schema.items() if kind != pl.String}
     columns = getattr(origin, "columns", {})
-    return [name for name, column in columns.items() if column.kind is float]
+    return {name: pl.Unknown() for name, column in columns.items() if column.kind is float}
 
 
 def _as_polars(frame: Any, names: list[str]) -> pl.DataFrame:
