@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
+from cellsift.checks.rule import TableRule
 from cellsift.findings.findings import Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
@@ -14,7 +15,6 @@ from cellsift.problems.flags import FLAG_SCHEMA, Flags
 from cellsift.problems.review import Review
 from cellsift.representation.evidence import Peers
 from cellsift.support.arrays import Floats, Mask
-from cellsift.support.inputs import File
 from cellsift.support.wording import listed
 from cellsift.tables.table import Table
 
@@ -40,8 +40,8 @@ class Detection:
         self._judged: tuple[Floats, Flags] | None = None
 
     @property
-    def inputs(self) -> tuple[File, ...]:
-        return self._table.inputs
+    def table(self) -> Table:
+        return self._table
 
     def probabilities(self, decisions: Mapping[str, Decision]) -> Floats:
         """Rows by the table's own columns."""
@@ -66,6 +66,8 @@ class Detection:
         if extra:
             names = listed([*map(repr, extra)])
             notes.append(f"Not judged, because the model has no such column: {names}.")
+        if not self._is_whole and (note := note_on_order(self._pipeline)):
+            notes.append(note)
         return Findings(
             review,
             self._decided(review),
@@ -149,3 +151,14 @@ class Detection:
         ]
         names = ("row", "value", "probability", "kind", "reason", "labelled")
         return pl.DataFrame(rows, {name: FLAG_SCHEMA[name] for name in names}, orient="row")
+
+
+def note_on_order(pipeline: Pipeline) -> str | None:
+    """What to tell the user when a table is judged in parts whose rows have no order."""
+    rules = [rule for rule in pipeline.rules if isinstance(rule, TableRule)]
+    if not (columns := dict.fromkeys(repr(rule.column.name) for rule in rules)):
+        return None
+    return (
+        f"The rules on {listed(columns)} that need the whole table in its order were not run. "
+        "Scan it on one machine for those."
+    )

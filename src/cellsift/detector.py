@@ -5,8 +5,8 @@ import threading
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from numbers import Integral
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.detection import Detection
-from cellsift.errors import CellsiftWarning, UsageError
+from cellsift.errors import CellsiftWarning, TableError, UsageError
 from cellsift.findings.choices import Choices, text_of, texts
 from cellsift.findings.findings import ERROR_KINDS
 from cellsift.findings.layout import Layout
@@ -24,16 +24,19 @@ from cellsift.model import LabelledModel, Model
 from cellsift.problems.deciding import decide
 from cellsift.problems.decision import Decision
 from cellsift.problems.review import Review
+from cellsift.representation.relations.tally import count
 from cellsift.result import Result
+from cellsift.rules.reading import read_rules
+from cellsift.rules.statement import READER_OPTIONS, RuleSet
 from cellsift.storage.model_file import SavedModel, read_model, write_model
 from cellsift.support.arrays import Floats
 from cellsift.support.inputs import File, files_behind
+from cellsift.support.overwriting import output_path
 from cellsift.support.progress import report
-from cellsift.support.wording import listed
+from cellsift.support.unknown import unknown_name
 from cellsift.tables.reading import read_table
 from cellsift.tables.table import Table
 
-_READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
 _CHANGING = threading.RLock()
 """Held while any detector's labels or choices are replaced. One of its own could not be copied."""
 
@@ -50,48 +53,78 @@ class Detector:
 
     def __init__(
         self,
-        method: str | Method = "default",
-        seed: int = 0,
+        method: str | Method | None = None,
+        seed: int | None = None,
         *,
-        threshold: float = 0.5,
+        threshold: float | None = None,
         ignore: Iterable[str] = (),
         accept: Mapping[str, Iterable[Any]] | None = None,
         smell_model: str | os.PathLike[str] | None = None,
+        rules: str | os.PathLike[str] | RuleSet | None = None,
     ) -> None:
+        """An option left out is the rules file's, or else: "default", seed 0, threshold 0.5."""
+        self._rules = _rule_set(rules)
+        options = self._rules.options
+        seed = options.get("seed", 0) if seed is None else seed
         if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**31:
             raise UsageError(
                 f"seed is a whole number from 0 to {2**31 - 1}, but {seed!r} was given."
             )
-        self.method: Method = resolve(method)
+        self.method: Method = resolve(
+            options.get("method", "default") if method is None else method
+        )
         self.seed: int = int(seed)
         self.smell_model: str | os.PathLike[str] | None = smell_model
-        self._choices: Choices = Choices.checked(threshold, ignore, accept)
+        self._choices: Choices = (
+            Choices()
+            .plus(options)
+            .plus({"threshold": threshold, "ignore": ignore, "accept": accept})
+        )
         self._model: Model | None = None
         # These are replaced and never changed in place, so `copy.copy` gives a safe snapshot.
         self._labels: Mapping[int, RowLabel] = {}
         self._skipped: frozenset[int] = frozenset()
         self._labelled_model: LabelledModel | None = None
         self._last_batch: Detection | None = None
+        self._last_basis: tuple[LabelledModel, Choices] | None = None
         self._model_files: tuple[File, ...] = ()
         self.history: Any = None
         """The guard's record of earlier batches, as JSON data. It is saved with the model."""
         self._smells: dict[Any, pl.DataFrame] = {}
 
+    def __copy__(self) -> Self:
+        """A snapshot, which shares all that has been worked out."""
+        snapshot = object.__new__(type(self))
+        vars(snapshot).update(vars(self))
+        return snapshot
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For another process: the table and what the user said. The rest is learned again."""
+        worked_out = dict.fromkeys(("_labelled_model", "_last_batch", "_last_basis"))
+        return vars(self) | worked_out | {"_smells": {}}
+
     def fit(self, source: Any, /, **reader_options: Any) -> Self:
         """Learn from a path, a database URL or a frame. Earlier labels and decisions go."""
-        table = _read(source, reader_options)
+        table = self.read(source, **reader_options)
         _check_names(self._choices, table.cells.columns)
         if self.smell_model is not None:
             from cellsift.smells.bert.model_folder import ModelFolder
 
             ModelFolder(os.fspath(self.smell_model))  # A bad folder is reported before the work.
-        model = Model.fit(table, self.method, self.seed)
-        model.pipeline  # noqa: B018  (learned now, before threads can share the model)
-        return self.adopt(model)
+        return self.adopt(
+            Model.fit(table, self.method, self.seed).with_rules(self._rules).prepared()
+        )
+
+    def read(self, source: Any, /, **reader_options: Any) -> Table:
+        """A table as `fit` and `detect` read it: with these options, or else the rules file's."""
+        for name in reader_options.keys() - READER_OPTIONS:
+            raise unknown_name("reader option", name, READER_OPTIONS)
+        return read_table(source, **self._rules.reader_options(reader_options))
 
     def adopt(self, model: Model) -> Self:
         """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
         _check_names(self._choices, model.table.cells.columns)
+        model = model.with_rules(self._rules)
         self._model, self._smells = model, {}
         self._labels, self._skipped = {}, frozenset()
         self._labelled_model = LabelledModel(model, {})
@@ -127,6 +160,41 @@ class Detector:
     @property
     def choices(self) -> Choices:
         return self._choices
+
+    @property
+    def rules(self) -> RuleSet:
+        """Those that the user has stated or switched off."""
+        return self._rules
+
+    def add_rules(self, rules: str | os.PathLike[str] | RuleSet) -> None:
+        """Lay another rules file over this detector's. Labels and decisions stay."""
+        later = _rule_set(rules)
+        with _CHANGING:
+            merged = self._rules.followed_by(later)
+            model = self._model and self._model.with_rules(merged).prepared()
+            self._choose(**vars(self._choices.plus(later.options)))
+            self._rules, self._model, self._last_batch = merged, model, None
+            self._labelled_model = None
+
+    def learned_rules(self) -> str:
+        """The rules learned from the fitted table, as the text of a rules file."""
+        from cellsift.rules.writing import rules_text, worth_listing
+
+        model, pipeline = self.model, self.model.pipeline
+        judged = [rule for rule in pipeline.rules if rule.column.name not in self.ignore]
+        rules = worth_listing(judged, model.table.cells.columns)
+        cells = pipeline.table if model.is_whole else None
+        return rules_text(rules, pipeline.profile, cells, Path(model.table.name).name)
+
+    def save_rules(self, path: str | os.PathLike[str]) -> None:
+        with output_path(path, [*self.inputs, *self._model_files]) as draft:
+            draft.write_text(self.learned_rules(), encoding="utf-8")
+
+    @property
+    def inputs(self) -> tuple[File, ...]:
+        """The files of the fitted table, the last batch and the rules. No output replaces one."""
+        batch = self._last_batch.table.inputs if self._last_batch else ()
+        return (*self.table.inputs, *batch, *self._rules.files)
 
     @property
     def threshold(self) -> float:
@@ -172,11 +240,14 @@ class Detector:
         """The problem's cells are wrong and its suggestions right: `fixed()` applies them.
 
         The cells in the rows `leave_out` stay flagged and unchanged. `repair` replaces the
-        suggestions, with one text for all or a dict from old texts to new. `spelling` is the
-        variant that survives. The problem is one of the table that was judged last.
+        suggestions, with one text for all or a dict from old texts or rows to new texts.
+        `spelling` is the variant that survives. The problem is one of the table judged last.
         """
         if isinstance(repair, Mapping):
-            repair = {text_of(old): text_of(new) for old, new in repair.items()}
+            repair = {
+                int(key) if isinstance(key, Integral) else text_of(key): text_of(new)
+                for key, new in repair.items()
+            }
         elif repair is not None:
             repair = text_of(repair)
         options = {"leave_out": [*leave_out], "repair": repair, "spelling": spelling}
@@ -249,7 +320,7 @@ class Detector:
 
     def detect(self, source: Any = None, /, **reader_options: Any) -> Result:
         """Judge the fitted table or, given one, another table with the same columns."""
-        table = self.table if source is None else _read(source, reader_options)
+        table = self.table if source is None else self.read(source, **reader_options)
         detection = self._own_detection() if source is None else self._new_detection(table)
         sizes = [len(label.wrong | label.right) for label in self._labels.values()]
         whole_rows = sizes.count(self.table.cells.width)
@@ -257,7 +328,7 @@ class Detector:
         findings = replace(
             findings,
             labelled_cells=sum(sizes) - whole_rows * self.table.cells.width,
-            inputs=(*self.table.inputs, *self._model_files),
+            inputs=(*self.table.inputs, *self._rules.files, *self._model_files),
         )
         self._last_batch = None if source is None else detection
         for note in findings.notes:
@@ -281,8 +352,7 @@ class Detector:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model. It holds rows of the table: all of a small one, a sample of a large."""
-        inputs = self.table.inputs + (self._last_batch.inputs if self._last_batch else ())
-        write_model(self.saved(), path, inputs)
+        write_model(self.saved(), path, self.inputs)
 
     def saved(self) -> SavedModel:
         model = self.model
@@ -300,6 +370,7 @@ class Detector:
             {places[row]: label for row, label in self._labels.items()},
             frozenset(places[row] for row in self._skipped if row in places),
             history=self.history,
+            rules=RuleSet(self._rules.statements),
         )
 
     @classmethod
@@ -315,8 +386,8 @@ class Detector:
     def restore(cls, saved: SavedModel) -> Self:
         learned = saved.reference_rows, saved.table_rows, saved.unique_shares
         model = Model(saved.table, Layout(saved.column_order), *learned, saved.method, saved.seed)
-        model.pipeline  # noqa: B018
-        detector = cls(saved.method, saved.seed).adopt(model)
+        model = model.with_rules(saved.rules).prepared()
+        detector = cls(saved.method, saved.seed, rules=saved.rules).adopt(model)
         detector._choices, detector._labels = saved.choices, saved.labels
         detector._labelled_model = LabelledModel(model, saved.labels)
         detector._skipped, detector.history = saved.skipped, saved.history
@@ -342,10 +413,20 @@ class Detector:
         return kept[1]
 
     def _new_detection(self, table: Table) -> Detection:
-        odd_rows = tuple(odd.row for odd in table.odd_rows)
-        inspector = self.labelled_model.new_inspector(table.cells.columns, self._choices, odd_rows)
-        cells = inspector.layout.arrange(table.cells)
+        basis = self.labelled_model, replace(self._choices, decisions={})
+        if self._last_batch and self._last_batch.table is table and self._last_basis == basis:
+            return self._last_batch
+        headers, self._last_batch, self._last_basis = table.cells.columns, None, basis
+        cells = self.model.layout.matched(headers).arrange(table.cells)
+        if cells.is_empty():
+            # A failed export must not pass for a batch with no wrong cells.
+            raise TableError(
+                f"{table.name} has a header but no rows, so there is nothing to judge. "
+                "Check the export or the step that made it."
+            )
         report("Comparing rows that share a key")
+        tallies = [count(dependency, cells) for dependency in self.model.stated.tallied]
+        inspector = self.labelled_model.new_inspector(headers, self._choices, tallies, table)
         return Detection(self.model.pipeline, inspector, table, cells, self.model.new_peers(cells))
 
     def _review_with(self, problem: str) -> Review:
@@ -353,7 +434,7 @@ class Detector:
         decisions = {key: each for key, each in self.decisions.items() if key != problem}
         if self._last_batch is not None:
             review = self._last_batch.review(decisions)
-            if not self.model.is_whole or (review.cells["problem"] == problem).any():
+            if not self.model.is_whole or (review.cells["problem"] == str(problem)).any():
                 return review
         return self._own_detection().review(decisions)
 
@@ -369,7 +450,9 @@ class Detector:
         if (key := (self.ignore, self.smell_model)) not in known:
             report("Looking for smells")
             model = None if self.smell_model is None else os.fspath(self.smell_model)
-            known[key] = find_smells(table, model=model, ignore=self.ignore)
+            is_profiled = table is self.table and self.model.is_whole
+            profile = self.model.pipeline.profile if is_profiled else None
+            known[key] = find_smells(table, model=model, ignore=self.ignore, profile=profile)
         return known[key]
 
     def _set(self, row: int, label: RowLabel | None) -> None:
@@ -398,45 +481,35 @@ class Detector:
 
     def _column(self, name: Any) -> str:
         if str(name) not in self.model.layout.positions:
-            raise _unknown("column", str(name), self.table.cells.columns)
+            raise unknown_name("column", str(name), self.table.cells.columns)
         return str(name)
 
 
 def scan(source: Any, /, **options: Any) -> Result:
     """Find the wrong cells with no labels. Takes the options of `Detector` and of `fit`."""
-    reading = {name: options.pop(name) for name in _READER_OPTIONS if name in options}
-    detecting = ("method", "seed", "threshold", "ignore", "accept", "smell_model")
+    reading = {name: options.pop(name) for name in READER_OPTIONS if name in options}
+    detecting = ("method", "seed", "threshold", "ignore", "accept", "smell_model", "rules")
     for name in options.keys() - detecting:
-        raise _unknown("option", name, [*detecting, *_READER_OPTIONS])
+        raise unknown_name("option", name, [*detecting, *READER_OPTIONS])
     return Detector(**options).fit(source, **reading).detect()
 
 
-def _read(source: Any, options: dict[str, Any]) -> Table:
-    for name in options.keys() - _READER_OPTIONS:
-        raise _unknown("reader option", name, list(_READER_OPTIONS))
-    return read_table(source, **options)
+def _rule_set(rules: str | os.PathLike[str] | RuleSet | None) -> RuleSet:
+    if rules is None or isinstance(rules, RuleSet):
+        return rules or RuleSet()
+    if not isinstance(rules, str | os.PathLike):
+        raise UsageError(f"rules is the path of a rules file, but {rules!r} was given.")
+    return read_rules(rules)
 
 
 def _check_names(choices: Choices, columns: list[str]) -> None:
     for name in choices.accept.keys() - columns:
-        raise _unknown("column", name, columns)
+        raise unknown_name("column", name, columns)
     if others := set(choices.ignored_kinds(columns)) - set(ERROR_KINDS):
         from cellsift.smells import SMELL_KINDS
 
         for name in others - set(SMELL_KINDS):
-            raise _unknown("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
-
-
-def _unknown(what: str, name: str, known: list[str]) -> UsageError:
-    close = get_close_matches(name, known, n=1) or [
-        each for each in known if each.lower() == name.lower()
-    ]
-    mend = (
-        f"Did you mean {close[0]!r}?"
-        if close
-        else f"Choose from {listed([*map(repr, known)], 30)}."
-    )
-    return UsageError(f"There is no {what} {name!r}. {mend}")
+            raise unknown_name("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
 
 
 def _some_rows(table: Table, places: Mapping[int, int]) -> Table:
@@ -447,4 +520,9 @@ def _some_rows(table: Table, places: Mapping[int, int]) -> Table:
     cells = pl.DataFrame(
         [series.alias("").gather(rows).alias(series.name) for series in table.cells]
     )
-    return replace(table, cells=cells, source_rows=table.source_rows[rows], odd_rows=odd_rows)
+    covered = {
+        name: np.searchsorted(rows, np.intersect1d(hidden, rows))
+        for name, hidden in table.covered.items()
+    }
+    numbers = table.source_rows[rows]
+    return replace(table, cells=cells, source_rows=numbers, odd_rows=odd_rows, covered=covered)

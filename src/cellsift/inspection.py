@@ -49,17 +49,19 @@ class Inspector:
 
     def probabilities(self, batch: Batch, start: int = 0) -> Floats:
         """Rows by columns, for a batch that begins at row `start` of its table."""
-        return np.maximum(self._chances(batch, start), 0)
+        broken = self.overrides.stated.breaks(batch.cells)
+        return np.maximum(self._chances(batch, start, broken), 0)
 
     def examine(
         self, batch: Batch, start: int = 0, only: int | None = None
     ) -> tuple[Floats, pl.DataFrame]:
         """The probabilities, and the flagged cells of the batch or of `only` one of its rows."""
-        chances = self._chances(batch, start)
+        broken = self.overrides.stated.breaks(batch.cells)
+        chances = self._chances(batch, start, broken)
         marks = chances >= np.float32(self.choices.threshold)
         if only is not None:
             marks[np.arange(len(marks)) != only] = False
-        flagged = self.describe(batch, start, chances, marks)
+        flagged = self._describe(batch, start, chances, marks, broken)
         if kinds := self.overrides.ignored_kinds:
             is_hidden = pl.col("kind").is_in(kinds) & ~pl.col("corrected").fill_null(False)
             hidden, flagged = flagged.filter(is_hidden), flagged.filter(~is_hidden)
@@ -67,17 +69,20 @@ class Inspector:
             chances[hidden["row"].to_numpy() - start, at] = 0
         return np.maximum(chances, 0), flagged
 
-    def describe(self, batch: Batch, start: int, chances: Floats, marks: Mask) -> pl.DataFrame:
+    def _describe(
+        self, batch: Batch, start: int, chances: Floats, marks: Mask, broken: pl.DataFrame
+    ) -> pl.DataFrame:
         """The marked cells, with the columns of `FLAG_SCHEMA`."""
         found = self.explainer.describe(batch, chances, marks)
         found = pl.concat([FLAG_SCHEMA.to_frame(), found], how="diagonal")
-        found = found.with_columns(pl.col("row") + start, pl.col("column").cast(pl.UInt32))
-        found = self.overrides.with_labels(found)
+        found = found.with_columns(pl.col("column").cast(pl.UInt32))
+        found = self.overrides.stated.explain(found, broken, batch.cells)
+        found = self.overrides.with_labels(found.with_columns(pl.col("row") + start))
         headers = pl.Series(self.layout.headers).gather(found["column"])
         return found.with_columns(column=headers).select(*FLAG_SCHEMA)
 
-    def _chances(self, batch: Batch, start: int) -> Floats:
+    def _chances(self, batch: Batch, start: int, broken: pl.DataFrame) -> Floats:
         chances = self.judge.predict(batch).astype(np.float32)
         if self.has_corrections:
             chances = np.maximum(chances, self.repairer.taught_faults(batch.cells))
-        return self.overrides.apply(chances, batch.cells, start)
+        return self.overrides.apply(chances, batch.cells, start, broken)

@@ -1,9 +1,9 @@
 """What has been learned from a table, and what a set of labels adds to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,9 @@ from cellsift.method import Method
 from cellsift.pipeline import Pipeline, Verdicts, draw_reference
 from cellsift.representation.evidence import Peers
 from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
-from cellsift.representation.relations.tally import count
+from cellsift.representation.relations.tally import Tally, count
+from cellsift.rules.stated import StatedRules, check_columns
+from cellsift.rules.statement import RuleSet
 from cellsift.support.arrays import Ints
 from cellsift.support.threads import in_threads
 from cellsift.tables.table import Table
@@ -41,10 +43,22 @@ class Model:
         unique_shares: Mapping[str, float],
         method: Method,
         seed: int,
+        rules: RuleSet | None = None,
     ) -> None:
         self.table, self.layout, self.reference_rows = table, layout, reference_rows
         self.table_rows, self.unique_shares = table_rows, unique_shares
-        self.method, self.seed = method, seed
+        self.method, self.seed, self.rules = method, seed, rules or RuleSet()
+        check_columns(self.rules, table.cells.columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        learned = self.reference_rows, self.table_rows, self.unique_shares
+        return Model, (self.table, self.layout, *learned, self.method, self.seed, self.rules)
+
+    def with_rules(self, rules: RuleSet) -> "Model":
+        if rules == self.rules:
+            return self
+        learned = self.reference_rows, self.table_rows, self.unique_shares
+        return Model(self.table, self.layout, *learned, self.method, self.seed, rules)
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -52,7 +66,22 @@ class Model:
         layout = self.layout
         shares = {layout.positions[header]: share for header, share in self.unique_shares.items()}
         learned = self.reference_rows, self.method, self.seed, self.table_rows, shares
-        return Pipeline(layout.arrange(self.table.cells), layout.headers, *learned)
+        cells = layout.arrange(self.table.cells)
+        return Pipeline(cells, layout.headers, *learned, switched_off=self.rules.switches_off)
+
+    @cached_property
+    def stated(self) -> StatedRules:
+        return StatedRules.of(self.rules, self.pipeline.profile)
+
+    @cached_property
+    def own_stated(self) -> StatedRules:
+        """Ready for the model's own table."""
+        return self.stated.counted_in(self.pipeline.table)
+
+    def prepared(self) -> "Model":
+        """With the costly part done, before threads can share it, and any bad rule reported."""
+        self.stated  # noqa: B018
+        return self
 
     @staticmethod
     def fit(table: Table, method: Method, seed: int) -> "Model":
@@ -132,18 +161,22 @@ class LabelledModel:
     def own_inspector(self, choices: Choices) -> Inspector:
         model, rows = self.model, len(self.model.reference_rows)
         scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
-        odd_rows = tuple(odd.row for odd in model.table.odd_rows)
         structure = {
             row: each.structure for row, each in self.labels.items() if each.structure is not None
         }
         labels = self.verdicts, self.corrections, structure
-        overrides = Overrides(model.layout, choices, odd_rows, *labels)
+        odd_rows, covered = _unjudged(model.table)
+        overrides = Overrides(model.layout, choices, model.own_stated, odd_rows, covered, *labels)
         return self._inspector(overrides, scope)
 
     def new_inspector(
-        self, headers: list[str], choices: Choices, odd_rows: tuple[int, ...] = ()
+        self,
+        headers: list[str],
+        choices: Choices,
+        tallies: Sequence[Tally] = (),
+        table: Table | None = None,
     ) -> Inspector:
-        """For another table, which has these headers."""
+        """For another table, which has these headers and gave `tallies` for the stated rules."""
         layout = self.model.layout.matched(headers)
         renamed = dict(zip(self.model.layout.headers, layout.headers, strict=True))
         choices = replace(
@@ -152,8 +185,16 @@ class LabelledModel:
             accept={renamed[header]: values for header, values in choices.accept.items()},
         )
         scope = f"{len(self.model.reference_rows):,} rows learned from"
-        return self._inspector(Overrides(layout, choices, odd_rows), scope)
+        stated, unjudged = (
+            self.model.stated.with_tallies(tallies),
+            _unjudged(table) if table else (),
+        )
+        return self._inspector(Overrides(layout, choices, stated, *unjudged), scope)
 
     def _inspector(self, overrides: Overrides, scope: str) -> Inspector:
         corrected = bool(self.corrections)
         return Inspector(self.judge, lambda: self.repairer, overrides, scope, corrected)
+
+
+def _unjudged(table: Table) -> tuple[tuple[int, ...], Mapping[str, Ints]]:
+    return tuple(odd.row for odd in table.odd_rows), table.covered

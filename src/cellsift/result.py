@@ -1,11 +1,13 @@
 """What a scan gives back."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
 
+from cellsift.errors import CellsiftWarning
 from cellsift.findings.findings import Findings
 from cellsift.problems.deciding import spellings
 from cellsift.reports import write_report
@@ -76,13 +78,16 @@ class Result:
     ) -> pl.DataFrame:
         """Write what `fixed` gives, in the form of the file that was scanned.
 
-        Returns the changes made: `changes`, less any to a workbook's formulas.
+        Returns the changes made: `changes`, less any that the format cannot take.
         """
-        from cellsift.tables.writing import write_cells, write_copy
+        from cellsift.tables.writing import unmade_note, write_cells, write_copy
 
         table = self.findings.table
         if not (join or split):
-            return write_copy(table, self.changes, path, self.findings.inputs)
+            made = write_copy(table, self.changes, path, self.findings.inputs)
+            if unmade := self.changes.height - made.height:
+                warnings.warn(unmade_note(table, unmade), CellsiftWarning, stacklevel=2)
+            return made
         write_cells(self._reshaped(join, split), path, table, self.findings.inputs)
         return self.changes
 

@@ -22,7 +22,7 @@ def test_the_summary_says_how_the_table_was_read_and_what_is_wrong(cellsift, ord
     assert status == 0
     assert out.startswith("orders.csv: 400 rows, 15 columns; separator comma; header in row 1")
     assert f"{len(report()['errors'])} cells flagged" in out
-    assert "Top findings (8 of" in out
+    assert "Problems (8 of" in out
     assert "lost_leading_zeros: zip" in out
     assert "Wrote out.json.\nWrote out.html.\n" in err
 

@@ -12,7 +12,7 @@ from cellsift.labels import RowLabel
 from cellsift.storage.label_entries import Choice, ChoiceEntry, RowEntry, RowKey
 from cellsift.storage.labels_file import LabelsFile, default_labels_path
 
-HEADER = b'{"cellsift": "labels", "format": 1}\n'
+HEADER = b'{"cellsift": "labels", "format": 2}\n'
 SOUND = b'{"action": "ignore", "name": "a", "active": true}\n'
 LABEL = (
     b'{"action": "label", "source_row": 2, "wrong": ["a"], "corrections": {}, "right": [], '

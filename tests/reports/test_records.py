@@ -23,7 +23,7 @@ def test_json_has_the_documented_shape(towns, tmp_path):
     assert (document["rows"], document["columns"]) == (250, ["id", "city", "zip"])
     assert document["errors"] == towns.errors.to_dicts()
     assert document["smells"] == towns.smells.to_dicts()
-    assert document["flagged_share"] == 5 / 750
+    assert document["flagged_share"] == 7 / 750
 
 
 def test_json_and_parquet_keep_text_exactly(hostile, tmp_path):

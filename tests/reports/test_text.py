@@ -6,7 +6,6 @@ from html.parser import HTMLParser
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cellsift.reports.summary import top_findings
 from cellsift.reports.text import is_abridged, summary_lines
 from cellsift.support.terminal import aligned, clip, printable, width
 from cellsift.support.wording import chance, percent
@@ -19,16 +18,23 @@ def tags_in(html):
     return tags
 
 
-def test_the_summary_has_columns_findings_and_smells(towns):
+def test_the_summary_leads_with_problems(towns):
     lines = summary_lines(towns.findings, top=8, width=100)
-    assert lines[:2] == [
+    assert lines[:5] == [
         "towns.csv: 250 rows, 3 columns",
-        "5 cells flagged (0.67%); threshold 0.5, no labels.",
+        "4 cells and 1 broken row flagged (0.93%); threshold 0.5, no labels.",
+        "5 problems: 1 mended by fix (1 cell), 2 waiting for approval (2 cells), "
+        "2 with no repair (2 cells).",
+        "",
+        "Problems (5 of 5)",
     ]
-    assert lines[4].split() == ["city", "2", "0.8%", "1", "format,", "1", "typo"]
-    assert "  row 5, city: 'Dnever' -> 'Denver'  (typo, 0.97)" in lines
-    assert "  row 5, zip: 'N/A' -> (empty)  (placeholder, 0.80)" in lines
-    assert "  row 9: 'a,whole,line'  (structure, 1.00)" in lines
+    assert lines[5:8] == [
+        f"  {towns.problems['problem'][0]}  zip: 1 cell, repair proposed  (placeholder, 0.80)",
+        "      No other row has N/A",
+        "      row 5: 'N/A' -> (empty)",
+    ]
+    assert "      row 9: 'a,whole,line'" in lines
+    assert ["city", "2", "0.8%", "1", "format,", "1", "typo"] in [line.split() for line in lines]
     assert "  split_value: city and zip" in lines
 
 
@@ -39,15 +45,16 @@ def test_advice_is_printed_once_for_a_kind_of_smell(towns):
     assert (is_abridged(towns.findings, 8), is_abridged(twice, 8)) == (False, True)
 
 
-def test_one_widespread_fault_does_not_fill_the_top_findings(make_result):
-    errors = [(row, "a", 0.99, "format", None) for row in range(20)] + [(0, "b", 0.6, "typo", None)]
-    result = make_result({"a": ["x"] * 20, "b": ["y"] * 20}, errors)
-    assert top_findings(result.findings, 3)["column"].to_list() == ["a", "a", "b"]
+def test_the_summary_says_what_was_skipped(make_result):
+    result = make_result({"a": ["x"], "b": ["y"]}, skipped=("b",), skipped_kinds=("typo", "other"))
+    lines = summary_lines(result.findings, top=8, width=100)
+    assert "Skipped: the column b; the kinds typo and other." in lines
 
 
 def test_a_result_shows_itself_briefly(towns):
     assert repr(towns) == (
-        "<Result of towns.csv: 250 rows, 3 columns; 5 cells flagged (0.67%), 1 smell>"
+        "<Result of towns.csv: 250 rows, 3 columns; "
+        "4 cells and 1 broken row flagged (0.93%), 1 smell>"
     )
     assert "No other row has Dnever" in towns._repr_html_()
 

@@ -22,16 +22,24 @@ def coloured(sheet):
 
 def test_the_table_is_whole_with_its_flagged_cells_coloured(towns, tmp_path):
     book = saved(towns, tmp_path)
-    assert book.sheetnames == ["Table", "Findings", "Smells", "Summary"]
+    assert book.sheetnames == ["Problems", "Table", "Findings", "Smells", "Summary"]
     assert values(book["Table"]) == [("id", "city", "zip"), *towns.findings.table.cells.rows()]
     assert coloured(book["Table"]) == {"B5", "C5", "C122", "B242", "A9", "B9", "C9"}
     assert "No other row has Dnever" in book["Table"]["B5"].comment.text
 
 
+def test_the_workbook_opens_on_the_problems(towns, tmp_path):
+    rows = values(saved(towns, tmp_path).active)
+    assert [row[0] for row in rows[1:]] == towns.problems["problem"].to_list()
+    assert rows[1][1:5] == ("zip", 1, "No other row has N/A", "proposed")
+    assert rows[1][7:] == (5, "N/A", "(empty)")
+
+
 def test_each_finding_points_to_its_cell(towns, tmp_path):
     rows = values(saved(towns, tmp_path)["Findings"])
     assert len(rows) == 6
-    assert rows[2] == (5, "city", "Dnever", "Denver", "typo", 0.97, "No other row has Dnever", "B5")
+    assert rows[2][:6] == (5, "city", "Dnever", "Denver", "typo", 0.97)
+    assert rows[2][6:] == ("No other row has Dnever", "B5", towns.errors["problem"][1])
     assert rows[3][3] == "(empty)"
 
 
@@ -51,9 +59,9 @@ def test_a_large_table_gives_its_likeliest_rows_and_says_so(towns, tmp_path, mon
     left_out = write_report(towns.findings, tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert [row[0] for row in values(book["Table"])] == ["source_row", 5, 9, 242]
-    assert book["Table"][values(book["Findings"])[2][-1]].value == "Dnever"
+    assert book["Table"][values(book["Findings"])[2][-2]].value == "Dnever"
     assert "the 3 likeliest of its 4 flagged rows" in left_out[0]
-    assert "2 likeliest of 5 findings" in left_out[1]
+    assert "lists 2 of 5 findings" in left_out[1]
     assert set(left_out) <= {row[0] for row in values(book.active)}
 
 

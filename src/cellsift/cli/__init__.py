@@ -11,9 +11,10 @@ from typing import Any, NoReturn
 
 from cellsift import __version__
 from cellsift.cli.console import complain
+from cellsift.cli.options import read_rules_option
 from cellsift.cli.process import BAD_INPUT, FAULT, run_guarded
 
-COMMANDS = ("scan", "label", "fix", "fit", "evaluate", "smells")
+COMMANDS = ("scan", "label", "fix", "rules", "fit", "evaluate", "smells")
 
 
 def run() -> NoReturn:
@@ -38,6 +39,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     args = parser.parse_args(argv)
     if getattr(args, "method", "none") in (None, "default"):
         _load_default_detector()
+    read_rules_option(args)
     return int(args.run(args))
 
 

@@ -1,10 +1,15 @@
 """Results go to standard output and notes to standard error, always as plain text."""
 
+import shutil
 import sys
 
 from cellsift.errors import OutputError
 from cellsift.support.passwords import hide_passwords
 from cellsift.support.terminal import printable
+
+
+def line_width() -> int:
+    return min(max(shutil.get_terminal_size((100, 24)).columns, 40), 120)
 
 
 def say(*lines: str) -> None:

@@ -2,19 +2,20 @@
 
 import argparse
 import csv
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cellsift.cli import judging, options
-from cellsift.cli.console import note, say
+from cellsift.cli import deciding, judging, options
+from cellsift.cli.console import line_width, note, say
 from cellsift.cli.outputs import check_outputs
 from cellsift.cli.process import DONE
 from cellsift.cli.progress import showing_progress
-from cellsift.errors import UsageError
+from cellsift.errors import CellsiftWarning, UsageError
 from cellsift.reports import RECORD_FORMATS, check_format
 from cellsift.support import progress
 from cellsift.support.overwriting import output_path
-from cellsift.support.wording import counted, listed
+from cellsift.support.wording import listed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,8 +27,8 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "fix",
         help="write a repaired copy and a list of the changes",
-        description="Copy a table with your saved corrections and the confident suggestions "
-        "applied. Every other cell stays as it was, and the input is never changed.",
+        description="Copy a table with your corrections, the safe repairs and the approved "
+        "ones applied. Every other cell stays as it was, and the input is never changed.",
     )
     parser.add_argument("source", metavar="TABLE", help=options.SOURCE_HELP)
     parser.add_argument(
@@ -39,6 +40,7 @@ def add_parser(subparsers: Any) -> None:
         metavar="FILE",
         help="the list of changes: .csv, .json or .parquet (default: OUT ending in .changes.csv)",
     )
+    deciding.add_options(parser)
     parser.add_argument(
         "--join",
         type=_column_names,
@@ -66,25 +68,29 @@ def run(args: argparse.Namespace) -> int:
     check_outputs([args.output, changes_path], [args.source], args)
 
     from cellsift.reports.text import change_lines
-    from cellsift.tables.writing import check_output, keeps_workbook
+    from cellsift.tables.writing import check_output, keeps_workbook, unmade_note
 
     with showing_progress():
         model = judging.load_model(args)
         table = judging.read(args.source, args)
         check_output(table, args.output)
         _check_reshaping(args, table.cells.columns)
-        result, notes = judging.judge(table, args, model)
+        labels = deciding.labels_to_keep(table, args)
+        detector, notes = judging.detector_for(table, args, model)
+        entries = deciding.apply(detector, table if model else None, args)
+        result, notes = judging.findings_of(table, detector, notes, is_new=model is not None)
         progress.report(f"Writing {args.output}")
         made = _write(result, changes_path, args)
+        notes += deciding.keep(entries, labels)
     for line in notes:
         note(line)
-    if formulas := result.changes.height - made.height:
-        note(f"Formulas are never replaced, so {counted(formulas, 'change')} could not be made.")
+    if unmade := result.changes.height - made.height:
+        note(unmade_note(table, unmade))
     reshaped = args.join or args.split
     if table.sheet is not None and (reshaped or not keeps_workbook(table, args.output)):
         note(f"{args.output} holds this sheet's values alone: no other sheet, formula or format.")
     say(
-        *change_lines(result.findings, made),
+        *change_lines(result.findings, made, line_width()),
         *(f"Joined {listed(group)}." for group in args.join),
         *(f"Split {column}." for column in args.split),
     )
@@ -100,7 +106,8 @@ def _write(result: "Result", changes_path: Path, args: argparse.Namespace) -> "p
         changes_path, [*result.findings.table.inputs, *result.findings.inputs]
     ) as draft:
         write_records(result.changes, draft)
-        made = result.save_fixed(args.output, join=args.join, split=args.split)
+        with warnings.catch_warnings(action="ignore", category=CellsiftWarning):
+            made = result.save_fixed(args.output, join=args.join, split=args.split)
         if made.height < result.changes.height:
             write_records(made, draft)
     return made

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 SOURCE_HELP = "a file, - for standard input, or a database URL"
 
 _READER_OPTIONS = ("encoding", "separator", "header_row", "sheet", "table", "query")
-_DETECTOR_OPTIONS = ("method", "seed", "threshold", "ignore", "accept", "smell_model")
+_DETECTOR_OPTIONS = ("method", "seed", "threshold", "ignore", "accept", "smell_model", "rules")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t"}
 
 
@@ -67,6 +67,9 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN=VALUE",
         help="a value that is right in that column; repeat for more",
     )
+    detection.add_argument(
+        "--rules", metavar="FILE", help="add a file's rules to those learned, and use its options"
+    )
 
 
 def add_labels_option(parser: argparse.ArgumentParser) -> None:
@@ -91,9 +94,22 @@ def add_smell_model_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def read_rules_option(args: argparse.Namespace) -> None:
+    """Read the file in `--rules` once, as `args.rule_set`. Its options yield to those given."""
+    args.rule_set = None
+    if getattr(args, "rules", None) is not None:
+        from cellsift.rules.reading import read_rules
+
+        args.rule_set = read_rules(args.rules)
+        labels_file = args.rule_set.options.get("labels_file")
+        if getattr(args, "labels_file", "") is None and getattr(args, "model", None) is None:
+            args.labels_file, args.labels_may_be_new = labels_file, True
+
+
 def reader_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keywords for `read_table`, `Detector.fit` and `Detector.detect`."""
-    return _given(args, _READER_OPTIONS)
+    given, rules = _given(args, _READER_OPTIONS), getattr(args, "rule_set", None)
+    return rules.reader_options(given) if rules else given
 
 
 def detector_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -105,7 +121,7 @@ def detector_from(args: argparse.Namespace) -> "Detector":
     """A detector that is not fitted yet."""
     from cellsift.detector import Detector
 
-    return Detector(**detector_options(args))
+    return Detector(**detector_options(args) | _given_rules(args))
 
 
 def whole_number(text: str) -> int:
@@ -124,6 +140,10 @@ def fraction(text: str) -> float:
     if not 0 <= number <= 1:
         raise problem
     return number
+
+
+def _given_rules(args: argparse.Namespace) -> dict[str, Any]:
+    return {"rules": args.rule_set} if getattr(args, "rule_set", None) else {}
 
 
 def _given(args: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """`cellsift scan`: summarise the findings, write reports, and act as a pipeline's gate."""
 
 import argparse
-import shutil
 from pathlib import Path
 from typing import Any
 
 from cellsift.cli import judging, options
-from cellsift.cli.console import note, say
+from cellsift.cli.console import line_width, note, say
 from cellsift.cli.outputs import check_outputs
 from cellsift.cli.process import DONE, GATE_FAILED
 from cellsift.cli.progress import showing_progress
@@ -41,7 +40,7 @@ def add_parser(subparsers: Any) -> None:
         type=options.whole_number,
         default=8,
         metavar="N",
-        help="how many findings to print (default: 8)",
+        help="how many problems to print (default: 8)",
     )
     parser.add_argument(
         "--fail-above",
@@ -74,8 +73,7 @@ def _scan_one(args: argparse.Namespace) -> int:
         model = judging.load_model(args)
         findings, notes = scan_table(judging.read(args.sources[0], args), args.output, args, model)
 
-    width = min(max(shutil.get_terminal_size((100, 24)).columns, 40), 120)
-    say(*summary_lines(findings, args.top, width))
+    say(*summary_lines(findings, args.top, line_width()))
     if args.fail_above is not None:
         say("", gate_sentence(findings, args.fail_above))
     if is_abridged(findings, args.top) and not args.output:

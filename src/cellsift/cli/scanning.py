@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cellsift.cli import judging
 from cellsift.reports import write_report
-from cellsift.reports.summary import flagged_share
+from cellsift.reports.summary import broken_rows, flagged_cells, flagged_share
 from cellsift.support import progress
 from cellsift.support.wording import counted, percent
 
@@ -34,9 +34,11 @@ def fails_gate(findings: "Findings", limit: float | None) -> bool:
 def gate_sentence(findings: "Findings", limit: float) -> str:
     rows, columns = findings.table.cells.shape
     flagged = (
-        f"{findings.errors.height:,} of {counted(rows * columns, 'cell')} flagged "
+        f"{flagged_cells(findings):,} of {counted(rows * columns, 'cell')} flagged "
         f"({percent(flagged_share(findings))})"
     )
+    if broken := broken_rows(findings):
+        flagged += f", with all the cells of {counted(broken, 'broken row')}"
     if fails_gate(findings, limit):
         return f"Gate failed: {flagged}, above the limit of {percent(limit)}."
     return f"Gate passed: {flagged}, within the limit of {percent(limit)}."

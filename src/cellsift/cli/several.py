@@ -13,11 +13,14 @@ from cellsift.cli.progress import showing_progress
 from cellsift.cli.scanning import fails_gate, scan_table
 from cellsift.cli.sources import tables_among
 from cellsift.errors import OutputError, UsageError
+from cellsift.findings.choices import KIND_PREFIX
 from cellsift.findings.findings import ERROR_KINDS
 from cellsift.reports.text import one_line
 from cellsift.smells import SMELL_KINDS
 from cellsift.support.passwords import hide_passwords
 from cellsift.support.wording import counted, listed, percent
+
+_KINDS = {mark + kind for kind in (*ERROR_KINDS, *SMELL_KINDS) for mark in ("", KIND_PREFIX)}
 
 
 def scan_several(args: argparse.Namespace) -> int:
@@ -67,7 +70,7 @@ class _Scanner:
         self._args = args
         self._model = judging.load_model(args)
         named = {*(args.ignore or ()), *(args.accept or ())}
-        self.unmatched = set() if self._model else named - {*ERROR_KINDS, *SMELL_KINDS}
+        self.unmatched = set() if self._model else named - _KINDS
         """The columns named by options that no table has had so far."""
 
     def scan(self, source: str, outputs: list[Path]) -> int:
@@ -84,7 +87,7 @@ class _Scanner:
     def _options_for(self, columns: list[str]) -> argparse.Namespace:
         """An option about a column applies to the tables that have it."""
         self.unmatched -= set(columns)
-        known, args = {*columns, *ERROR_KINDS, *SMELL_KINDS}, copy.copy(self._args)
+        known, args = {*columns, *_KINDS}, copy.copy(self._args)
         args.ignore = [name for name in args.ignore or () if name in known]
         args.accept = {name: each for name, each in (args.accept or {}).items() if name in columns}
         return args

@@ -26,6 +26,16 @@ class Choices:
         """A name that is one of the table's columns means that column alone."""
         return [name.removeprefix(KIND_PREFIX) for name in self.ignore if name not in columns]
 
+    def plus(self, options: Mapping[str, Any]) -> "Choices":
+        """With any `threshold` of the options, and their `ignore` and `accept` as well."""
+        threshold = self.threshold if options.get("threshold") is None else options["threshold"]
+        more = Choices.checked(threshold, options.get("ignore"), options.get("accept"))
+        accept = {
+            name: (*self.accept.get(name, ()), *more.accept.get(name, ()))
+            for name in {**self.accept, **more.accept}
+        }
+        return Choices.checked(threshold, (*self.ignore, *more.ignore), accept, self.decisions)
+
     @staticmethod
     def checked(
         threshold: Any, ignore: Any, accept: Any, decisions: Mapping[str, Decision] | None = None

@@ -10,7 +10,8 @@ from cellsift.classification.classifier import RIGHT, WRONG
 from cellsift.findings.choices import Choices
 from cellsift.findings.layout import Layout
 from cellsift.pipeline import Verdicts
-from cellsift.support.arrays import Floats, Mask
+from cellsift.rules.stated import StatedRules
+from cellsift.support.arrays import Floats, Ints, Mask
 
 NEVER = -1
 """In place of a probability: a cell that no threshold may flag."""
@@ -18,7 +19,7 @@ NEVER = -1
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
-    """From the weakest: the classifier, decisions, accepted values, labels, ignored columns.
+    """From the weakest: the classifier, stated rules, decisions, accepted values, labels, ignoring.
 
     Decisions are laid on last, by `Review`, so that one costs no new judging. `exempt` keeps them
     from the cells that the stronger ones speak for.
@@ -28,7 +29,11 @@ class Overrides:
     """The judged table's headers, in the pipeline's order."""
     choices: Choices
     """In terms of those headers."""
+    stated: StatedRules
+    """Ready for this table."""
     odd_rows: tuple[int, ...] = ()
+    covered: Mapping[str, Ints] = field(default_factory=dict)
+    """The rows, and by header the cells, that have no values of their own to judge."""
     verdicts: Verdicts = field(default_factory=dict)
     corrections: Mapping[tuple[int, int], str] = field(default_factory=dict)
     structure: Mapping[int, bool] = field(default_factory=dict)
@@ -38,9 +43,15 @@ class Overrides:
     def ignored_kinds(self) -> list[str]:
         return self.choices.ignored_kinds(self.layout.headers)
 
-    def apply(self, chances: Floats, cells: pl.DataFrame, start: int) -> Floats:
-        """`chances` are for `cells`, which begin at row `start`. Only certainty is given 1."""
+    def apply(
+        self, chances: Floats, cells: pl.DataFrame, start: int, broken: pl.DataFrame
+    ) -> Floats:
+        """`chances` are for `cells`, which begin at row `start`. Only certainty is given 1.
+
+        `broken` are those of the cells that break a stated rule.
+        """
         chances = np.minimum(chances.round(4), 0.9999)
+        chances[broken["row"].to_numpy(), broken["column"].to_numpy()] = 1
         for at, column in enumerate(cells):
             chances[self.exempt(column, at, start), at] = NEVER
         for row, verdict in self.verdicts.items():
@@ -54,7 +65,10 @@ class Overrides:
         marks = np.full(len(column), header in self.choices.ignore)
         if header in self.choices.ignore:
             return marks
-        marks[[row - start for row in self.odd_rows if row in rows]] = True
+        for unjudged in (self.odd_rows, self.covered.get(header, ())):
+            if len(unjudged):
+                places = np.asarray(unjudged, np.intp) - start
+                marks[places[(places >= 0) & (places < len(column))]] = True
         if accepted := self.choices.accept.get(header):
             marks |= column.is_in(accepted).to_numpy()
         for row, verdict in self.verdicts.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 
@@ -22,10 +23,10 @@ def decide(
     approved: bool,
     *,
     leave_out: Collection[int] = (),
-    repair: str | Mapping[str, str] | None = None,
+    repair: str | Mapping[Any, str] | None = None,
     spelling: str | None = None,
 ) -> Decision:
-    """`repair` replaces the suggestions: one text for all the cells, or one for each old text.
+    """`repair` replaces the suggestions: one text for all, or some by their old texts or rows.
 
     `spelling` is the one of `spellings` that survives: all the others become it.
     """
@@ -43,6 +44,8 @@ def decide(
         )
     if name is None and not (repair is None and spelling is None):
         raise UsageError(f"Problem {problem} is about whole rows, so it cannot take a repair.")
+    if isinstance(repair, Mapping):
+        _check_typed(repair, pl.concat([cells, outside]), problem)
     if spelling is not None:
         _check_spelling(review, problem, spelling, repair)
     is_typed = repair is not None or spelling is not None
@@ -68,7 +71,7 @@ def decide(
 
 
 def cells_of(review: Review, problem: str) -> pl.DataFrame:
-    cells = review.cells.filter(pl.col("problem") == problem)
+    cells = review.cells.filter(pl.col("problem") == str(problem))
     if cells.is_empty():
         raise UsageError(
             f"There is no problem {problem!r} in {review.flags.table.name}. Take the id from the "
@@ -108,6 +111,15 @@ def _checked_rows(rows: Collection[int], cells: pl.DataFrame, problem: str) -> l
     return [int(row) for row in rows]
 
 
+def _check_typed(repair: Mapping[Any, str], cells: pl.DataFrame, problem: str) -> None:
+    own = {*cells["value"].to_list(), *cells["row"].to_list()}
+    if strangers := [repr(key) for key in repair if key not in own]:
+        raise UsageError(
+            f"Problem {problem} has no cell with the text or the row {listed(strangers)}. "
+            "Key repairs by the columns 'value' or 'row' of errors."
+        )
+
+
 def _check_spelling(review: Review, problem: str, spelling: str, repair: object) -> None:
     if repair is not None:
         raise UsageError("Give either a repair or the spelling that survives, not both.")
@@ -120,14 +132,16 @@ def _check_spelling(review: Review, problem: str, spelling: str, repair: object)
         raise UsageError(f"Choose a spelling that is not empty: {listed([*map(quote, known)])}.")
 
 
-def _new_texts(approved: bool, typed: str | Mapping[str, str] | None) -> pl.Expr:
+def _new_texts(approved: bool, typed: str | Mapping[Any, str] | None) -> pl.Expr:
     if not approved:
         return pl.lit(None, pl.String)
     if isinstance(typed, str):
         return pl.lit(typed)
-    if not typed:
-        return pl.col("suggestion")
-    return pl.col("value").replace_strict(dict(typed), default=pl.col("suggestion"))
+    new = pl.col("suggestion")
+    for name, key in (("value", str), ("row", int)):
+        if some := {at: text for at, text in (typed or {}).items() if isinstance(at, key)}:
+            new = pl.col(name).replace_strict(some, default=new, return_dtype=pl.String)
+    return new
 
 
 def _general(cells: pl.DataFrame, approved: bool, is_spelling: bool) -> pl.DataFrame:

@@ -59,8 +59,11 @@ def _document(findings: Findings) -> str:
         "labelled_rows": findings.labelled_rows,
         "flagged": findings.errors.height,
         "flagged_share": flagged_share(findings),
+        "skipped_columns": findings.skipped,
+        "skipped_kinds": findings.skipped_kinds,
         "notes": findings.notes,
     }
     members = {key: json.dumps(value) for key, value in about.items()}
-    members |= {"smells": findings.smells.write_json(), "errors": findings.errors.write_json()}
+    frames = {"problems": findings.problems, "smells": findings.smells, "errors": findings.errors}
+    members |= {key: frame.write_json() for key, frame in frames.items()}
     return "{\n" + ",\n".join(f'"{key}": {text}' for key, text in members.items()) + "\n}\n"

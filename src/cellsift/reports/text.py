@@ -1,20 +1,24 @@
 """The summary that the command prints."""
 
 import textwrap
+from typing import Any
 
 import polars as pl
 
 from cellsift.findings.findings import Findings
 from cellsift.reports import summary
 from cellsift.support.terminal import aligned, clip
-from cellsift.support.wording import chance, counted, listed, percent
+from cellsift.support.wording import chance, counted, listed, percent, quote_cell
 
 MOST_COLUMNS = 15
 MOST_SMELLS = 15
+MOST_WAITING = 5
 MOST_SMELLS_IN_FULL = 4
 _NAME_WIDTH = 28
 _VALUE_WIDTH = 32
 _SENTENCE_WIDTH = 400
+_MARGIN = " " * 6
+_REPAIRS = {"applied": "mended by fix", "proposed": "repair proposed", "none": "no repair"}
 
 
 def summary_lines(findings: Findings, top: int, width: int) -> list[str]:
@@ -22,15 +26,19 @@ def summary_lines(findings: Findings, top: int, width: int) -> list[str]:
     return [
         summary.description(findings.table),
         f"{summary.headline(findings)}; {summary.settings_of(findings)}.",
+        *filter(None, [summary.skipped_sentence(findings)]),
+        *_problem_lines(findings, top, width),
         *_column_lines(findings),
-        *_finding_lines(findings, top, width),
         *_smell_lines(findings, width),
     ]
 
 
 def is_abridged(findings: Findings, top: int) -> bool:
     """Whether the summary leaves out a finding, or a smell's reason."""
-    return findings.errors.height > top or not _in_full(findings.smells).all()
+    return (
+        findings.errors.height > min(top, findings.problems.height)
+        or not _in_full(findings.smells).all()
+    )
 
 
 def one_line(findings: Findings) -> str:
@@ -40,7 +48,7 @@ def one_line(findings: Findings) -> str:
     return f"{size}{sheet}; {summary.headline(findings).lower()}{smells}"
 
 
-def change_lines(findings: Findings, changes: pl.DataFrame) -> list[str]:
+def change_lines(findings: Findings, changes: pl.DataFrame, width: int = 100) -> list[str]:
     """What `fix` changed in each column, and how much it left."""
     lines = [summary.description(findings.table), f"{counted(changes.height, 'cell')} changed."]
     columns = changes.group_by("column", maintain_order=True).agg(
@@ -57,16 +65,37 @@ def change_lines(findings: Findings, changes: pl.DataFrame) -> list[str]:
         if rest := rows[MOST_COLUMNS:]:
             lines.append(f"and cells in {counted(len(rest), 'more column')}")
         lines.append("")
-    if left := findings.errors.join(changes, on=["row", "column"], how="anti").height:
+    return lines + _waiting_lines(findings, width)
+
+
+def _waiting_lines(findings: Findings, width: int) -> list[str]:
+    lines, counts = [], summary.repair_counts(findings)
+    problems, cells = counts["proposed"]
+    if problems:
+        waiting = summary.with_examples(findings, findings.problems.height).filter(
+            repair="proposed"
+        )
+        part = f"; the first {MOST_WAITING}" * (problems > MOST_WAITING)
         lines.append(
-            f"{counted(left, 'flagged cell')} left unchanged. "
-            "Give corrections with 'cellsift label', and fix learns from them."
+            f"{counted(cells, 'more cell')} in {counted(problems, 'problem')} would change "
+            f"with your approval{part}:"
+        )
+        for problem in waiting.head(MOST_WAITING).iter_rows(named=True):
+            lines += _problem(problem, width)
+        lines.append(
+            f"To apply one, add --approve {waiting['problem'][0]}; repeat for more. "
+            "'cellsift label' shows every cell."
+        )
+    if cells := counts["none"][1]:
+        lines.append(
+            f"{counted(cells, 'flagged cell', 'has', 'have')} no repair. "
+            "Give corrections with 'cellsift label'."
         )
     return lines
 
 
 def _quoted(value: str) -> str:
-    return f"'{clip(value, _VALUE_WIDTH)}'" if value else "(empty)"
+    return quote_cell(value, _VALUE_WIDTH)
 
 
 def _column_lines(findings: Findings) -> list[str]:
@@ -85,20 +114,28 @@ def _column_lines(findings: Findings) -> list[str]:
     return lines
 
 
-def _finding_lines(findings: Findings, top: int, width: int) -> list[str]:
-    shown = summary.top_findings(findings, top)
-    if shown.is_empty():
+def _problem_lines(findings: Findings, top: int, width: int) -> list[str]:
+    if findings.problems.is_empty():
         return []
-    lines = ["", f"Top findings ({shown.height:,} of {findings.errors.height:,})"]
-    for error in shown.iter_rows(named=True):
-        place = f"row {error['source_row']}"
-        if error["column"] is not None:
-            place += f", {clip(error['column'], _NAME_WIDTH)}"
-        mend = "" if error["suggestion"] is None else f" -> {_quoted(error['suggestion'])}"
-        verdict = f"{error['kind']}, {chance(error['probability'])}"
-        lines.append(f"  {place}: {_quoted(error['value'])}{mend}  ({verdict})")
-        lines += _indented(error["reason"], width)
+    shown, lines = summary.with_examples(findings, top), [summary.repairs_sentence(findings)]
+    if shown.height:
+        lines += ["", f"Problems ({shown.height:,} of {findings.problems.height:,})"]
+    for problem in shown.iter_rows(named=True):
+        lines += _problem(problem, width)
     return lines
+
+
+def _problem(problem: dict[str, Any], width: int) -> list[str]:
+    column, repair = problem["column"], _REPAIRS[problem["repair"]]
+    where = summary.WHOLE_ROW if column is None else clip(column, _NAME_WIDTH)
+    size = counted(problem["cells"], "row" if column is None else "cell")
+    verdict = "approved" if problem["approved"] else chance(problem["probability"])
+    mend = "" if problem["suggestion"] is None else f" -> {_quoted(problem['suggestion'])}"
+    return [
+        f"  {problem['problem']}  {where}: {size}, {repair}  ({problem['kind']}, {verdict})",
+        *_indented(problem["reason"], width),
+        f"{_MARGIN}row {problem['source_row']}: {_quoted(problem['value'])}{mend}",
+    ]
 
 
 def _smell_lines(findings: Findings, width: int) -> list[str]:
@@ -123,11 +160,10 @@ def _in_full(smells: pl.DataFrame) -> pl.Series:
 
 
 def _indented(sentence: str, width: int) -> list[str]:
-    margin = " " * 6
     return textwrap.wrap(
         clip(sentence, _SENTENCE_WIDTH),
         width,
-        initial_indent=margin,
-        subsequent_indent=margin,
+        initial_indent=_MARGIN,
+        subsequent_indent=_MARGIN,
         break_on_hyphens=False,
     )

@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from cellsift.errors import OutputError
 from cellsift.findings.findings import Findings
 from cellsift.reports import summary
-from cellsift.reports.excerpt import Excerpt, Limits, excerpt_of
+from cellsift.reports.excerpt import Excerpt, Limits, excerpt_of, taking_turns
 from cellsift.reports.palette import KIND_COLOURS, tint
 from cellsift.support.wording import chance, counted
 
@@ -36,6 +36,19 @@ _FINDING_WIDTHS = {
     "probability": 13,
     "reason": 90,
     "cell in Table": 15,
+    "problem": 12,
+}
+_PROBLEM_WIDTHS = {
+    "problem": 12,
+    "column": 20,
+    "cells": 9,
+    "reason": 70,
+    "repair": 11,
+    "kind": 13,
+    "probability": 13,
+    "example row": 14,
+    "value": 26,
+    "suggestion": 26,
 }
 _SMELL_WIDTHS = {"kind": 20, "columns": 30, "probability": 13, "reason": 60, "advice": 60}
 
@@ -50,8 +63,11 @@ def write(findings: Findings, path: Path) -> list[str]:
             "Write the report as .html or .csv."
         )
     excerpt = excerpt_of(findings, findings.errors["row"], LIMITS)
-    listed = findings.errors.head(MOST_FINDINGS)
+    listed = findings.errors
+    if listed.height > MOST_FINDINGS:
+        listed = taking_turns(listed).head(MOST_FINDINGS).sort(-pl.col("probability"), "row")
     book = _Book()
+    _add_problems(book, summary.with_examples(findings, MOST_FINDINGS))
     places = _add_table(book, findings, excerpt)
     _add_findings(book, listed, places)
     _add_smells(book, findings.smells)
@@ -59,8 +75,13 @@ def write(findings: Findings, path: Path) -> list[str]:
     left_out = list(excerpt.left_out)
     if listed.height < findings.errors.height:
         left_out.append(
-            f"The Findings sheet lists the {listed.height:,} likeliest of "
-            f"{findings.errors.height:,} findings. {summary.WHERE_ALL_ARE}"
+            f"The Findings sheet lists {listed.height:,} of {findings.errors.height:,} findings: "
+            f"the likeliest of each problem. {summary.WHERE_ALL_ARE}"
+        )
+    if findings.problems.height > MOST_FINDINGS:
+        left_out.append(
+            f"The Problems sheet lists the first {MOST_FINDINGS:,} of "
+            f"{findings.problems.height:,} problems. A .json report holds them all."
         )
     if book.cut:
         left_out.append(
@@ -90,7 +111,8 @@ class _Book:
         self.share = style({"num_format": "0.00%", "align": "left"})
         self.count = style({"align": "left"})
         self.kinds = {
-            kind: style({"bg_color": tint(colour)}) for kind, colour in KIND_COLOURS.items()
+            kind: style({"bg_color": tint(colour), "valign": "top"})
+            for kind, colour in KIND_COLOURS.items()
         }
 
     def add_sheet(self, name: str, widths: Sequence[float]) -> Any:
@@ -178,6 +200,18 @@ def _note_on(error: dict[str, Any]) -> str:
     return note[:_NOTE_LENGTH]
 
 
+def _add_problems(book: _Book, problems: pl.DataFrame) -> None:
+    sheet = book.add_list("Problems", _PROBLEM_WIDTHS, problems.height)
+    rows = problems.rename({"source_row": "example row"}).with_columns(
+        pl.col("column").fill_null(summary.WHOLE_ROW),
+        pl.col("value", "suggestion").replace("", "(empty)"),
+    )
+    for line, problem in enumerate(rows.select(*_PROBLEM_WIDTHS).iter_rows(named=True), start=1):
+        styles = dict.fromkeys(problem, book.wrapped)
+        styles |= {"kind": book.kinds[problem["kind"]], "probability": book.probability}
+        book.put_row(sheet, line, [*problem.values()], [*styles.values()])
+
+
 def _add_findings(book: _Book, errors: pl.DataFrame, places: Places) -> None:
     sheet = book.add_list("Findings", _FINDING_WIDTHS, errors.height)
     for line, error in enumerate(errors.iter_rows(named=True), start=1):
@@ -202,10 +236,11 @@ def _add_smells(book: _Book, smells: pl.DataFrame) -> None:
 
 def _add_summary(book: _Book, findings: Findings, left_out: list[str]) -> None:
     sheet = book.add_sheet("Summary", [28, 10, 10, 70])
+    warnings = filter(None, [summary.skipped_sentence(findings), *findings.notes])
     sentences = [
         (summary.headline(findings), book.title),
         (f"{summary.description(findings.table)}; {summary.settings_of(findings)}", None),
-        *((sentence, book.warning) for sentence in (*findings.notes, *left_out)),
+        *((sentence, book.warning) for sentence in (*warnings, *left_out)),
     ]
     for line, (sentence, style) in enumerate(sentences):
         book.put_row(sheet, line, [sentence], [style])

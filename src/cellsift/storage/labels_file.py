@@ -7,7 +7,7 @@ import codecs
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,13 +17,15 @@ from typing import TYPE_CHECKING, Any
 from cellsift.errors import OutputError, SavedFileError, UsageError
 from cellsift.storage.label_entries import Entry, from_record, to_record
 from cellsift.support.atomic import atomic_path
+from cellsift.support.inputs import File
+from cellsift.support.overwriting import LABELS_SUFFIX, refuse_overwriting
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 FORMAT = 2
 """Format 1 is the same, without decisions on problems."""
-SUFFIX = ".labels.jsonl"
+SUFFIX = LABELS_SUFFIX
 
 _HEADER = {"cellsift": "labels", "format": FORMAT}
 _ENTRY_START = b'{"action": "'
@@ -54,8 +56,10 @@ class Saved:
 class LabelsFile:
     """A labels file, which need not exist yet. Reading never writes and takes no lock."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | os.PathLike[str], inputs: Sequence[File] = ()) -> None:
+        """`inputs` are the table's files. It is made no more readable than they are."""
+        refuse_overwriting(path, inputs)
+        self.path, self._inputs = Path(path), inputs
         self._saved = Saved()
 
     def exists(self) -> bool:
@@ -136,7 +140,7 @@ class LabelsFile:
 
     def _create(self, content: bytes) -> None:
         target = self.path.resolve()
-        with atomic_path(target) as draft:
+        with atomic_path(target, self._inputs) as draft:
             draft.write_bytes(content)
         # The new name must reach the disk too. Windows and some file systems cannot be asked.
         with suppress(OSError):

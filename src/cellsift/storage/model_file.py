@@ -21,6 +21,8 @@ from cellsift.errors import CellsiftError, SavedFileError
 from cellsift.findings.choices import Choices
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
+from cellsift.rules.reading import statement_from
+from cellsift.rules.statement import RuleSet
 from cellsift.storage.decision_records import decision_from, decision_record
 from cellsift.support.arrays import Ints
 from cellsift.support.inputs import Input
@@ -41,6 +43,10 @@ def weights_id() -> str:
     return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
 
+class _SeedError(ValueError):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class SavedModel:
     table: Table
@@ -56,6 +62,7 @@ class SavedModel:
     skipped: frozenset[int]
     history: Any = None
     """The guard's record of earlier batches, as JSON data."""
+    rules: RuleSet = field(default_factory=RuleSet)
     release: str = __version__
     weights: str | None = field(default_factory=weights_id)
     """What made it. A model in format 1 does not name its weights."""
@@ -87,6 +94,8 @@ def write_model(
         "seed": model.seed,
         **vars(model.choices),
         "decisions": [*map(decision_record, model.choices.decisions.values())],
+        "rules": [each.record() for each in model.rules.statements],
+        "covered": {name: [*map(int, rows)] for name, rows in table.covered.items()},
         "history": model.history,
         "table_name": Path(table.name).name if table.path else table.name,
         "table_rows": model.table_rows,
@@ -138,6 +147,11 @@ def read_model(path: str | os.PathLike[str]) -> SavedModel:
         )
     try:
         return _parse(_migrated(document))
+    except _SeedError as error:
+        raise SavedFileError(
+            f"The model {path} is damaged: its seed is {error}, and a seed is a whole number from "
+            f"0 to {2**31 - 1}. Restore it from a copy, or fit it again."
+        ) from error
     except _DAMAGE as error:
         raise damaged from error
 
@@ -147,7 +161,8 @@ def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
         "release": "0.1.0",
         "weights": None,
         "decisions": [],
-        "rules": None,
+        "rules": [],
+        "covered": {},
         "history": None,
     }
     labels = [each | {"structure": None} for each in document["labels"]]
@@ -167,10 +182,15 @@ def _migrated(document: dict[str, Any]) -> dict[str, Any]:
 def _parse(document: dict[str, Any]) -> SavedModel:
     decisions = {each.problem: each for each in map(decision_from, document["decisions"])}
     cells = pl.DataFrame(document["cells"], dict.fromkeys(document["cells"], pl.String))
+    statements = [
+        statement_from(record, f"The model's rule {number}")
+        for number, record in enumerate(document["rules"], start=1)
+    ]
+    covered = {name: np.array(rows, np.intp) for name, rows in document["covered"].items()}
     odd_rows = tuple(OddRow(**odd) for odd in document["odd_rows"])
     source_rows = np.array(document["source_rows"], np.int64)
     model = SavedModel(
-        Table(cells, source_rows, str(document["table_name"]), odd_rows=odd_rows),
+        Table(cells, source_rows, str(document["table_name"]), odd_rows=odd_rows, covered=covered),
         np.array(document["reference_rows"], np.intp),
         tuple(document["column_order"]),
         int(document["table_rows"]),
@@ -189,9 +209,12 @@ def _parse(document: dict[str, Any]) -> SavedModel:
         },
         frozenset(map(int, document["skipped"])),
         document["history"],
+        RuleSet(tuple(filter(None, statements))),
         str(document["release"]),
         document["weights"],
     )
+    if not 0 <= model.seed < 2**31:
+        raise _SeedError(model.seed)
     rows = [*model.reference_rows.tolist(), *model.labels, *model.skipped]
     named = {*model.unique_shares, *model.choices.accept}.union(
         *(label.wrong | label.right | set(label.corrections) for label in model.labels.values())
@@ -199,7 +222,6 @@ def _parse(document: dict[str, Any]) -> SavedModel:
     if not (
         sorted(model.column_order) == sorted(cells.columns)
         and named <= set(cells.columns)
-        and 0 <= model.seed < 2**31
         and len(source_rows) == cells.height >= len(model.reference_rows) > 0
         and 0 <= min(rows) <= max(rows) < cells.height
         and not any(series.has_nulls() for series in cells)
