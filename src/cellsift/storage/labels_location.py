@@ -20,13 +20,12 @@ def labels_path_of(table: Table) -> tuple[Path | None, list[str]]:
     own = default_labels_path(table.path, table.sheet)
     if table.sheet is None or own.exists():
         return own, []
-    taken = {default_labels_path(table.path, sheet).name for sheet in table.sheets}
     strays = sorted(
         path
         for path in own.parent.iterdir()
         if path.name.startswith(f"{table.path.name}.")
         and path.name.endswith(LABELS_SUFFIX)
-        and path.name not in taken
+        and all(path != default_labels_path(table.path, sheet) for sheet in table.sheets)
     )
     fitting = [path for path in strays if _fits(path, table)]
     if len(fitting) == 1:
