@@ -277,7 +277,7 @@ def test_sqlite_paths_have_no_host(path, uri):
 SQLITE_VALUES = [
     st.integers(-(2**63), 2**63 - 1),
     st.floats(allow_nan=False),
-    st.text() | st.sampled_from(["null", "\\x", "a\0b", '","']),
+    st.text() | st.sampled_from(["null", "\\x", "a\0b", '","', ",", ""]),
     st.binary(max_size=2),
 ]
 

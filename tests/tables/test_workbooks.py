@@ -119,7 +119,7 @@ def ods_text(text, attributes=""):
 
 def test_ods_as_libreoffice_saves_it(files):
     table = read_table(files / "orders.ods")
-    assert (table.sheet, table.source_rows[0]) == ("R&D", 4)
+    assert (table.sheet, table.sheets, table.source_rows[0]) == ("R&D", ("Notes", "R&D"), 4)
     assert table.cells.select("qty", "day", "time", "big", "err").rows()[1:4:2] == [
         ("12 oz", "1st Feb", "09:05:00", "1.2e-12", "#DIV/0!"),
         ("2024-01-02", "2024-01-07", "36:00:00", "1.2e-12", ""),

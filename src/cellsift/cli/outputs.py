@@ -16,6 +16,7 @@ def check_outputs(
 ) -> None:
     """Each output must be writable, and none may be something that the command reads."""
     inputs = [*sources, *(getattr(args, option, None) for option in _INPUT_OPTIONS)]
+    inputs += getattr(getattr(args, "rule_set", None), "files", ())
     for output in outputs:
         if str(output) == "-":
             raise UsageError("Outputs are files, not standard output. Give -o a file name.")

@@ -46,7 +46,7 @@ def flat_members(lines: pl.Series) -> list[Members] | None:
         return None
     # A string that ends in a comma would look like the start of the next member.
     hazards = {comma + end: "\\u002c" + comma[1:] + end for end in ",}"}
-    if lines.str.contains_any(list(hazards)).any():
+    if lines.str.contains(comma + "[,}]").any():
         lines = lines.str.replace_many(hazards)
     split = (
         lines.str.strip_suffix("\r").str.strip_suffix("}").str.strip_prefix('{"').str.split(comma)

@@ -39,6 +39,8 @@ class Table:
     """The sheet that was read, for a workbook."""
     inputs: tuple[File, ...] = ()
     """The files and folders behind it, which no output may replace."""
+    sheets: tuple[str, ...] = ()
+    """The names of all the workbook's sheets."""
     covered: Mapping[str, Ints] = field(default_factory=dict)
     """By column, the rows whose cell has no value of its own to judge or to repair: the hidden
     part of a merged cell, or a formula that was never worked out."""

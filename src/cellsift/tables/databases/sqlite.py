@@ -26,8 +26,9 @@ _ORDINARY = "SELECT 1 FROM sqlite_master WHERE name = ? AND type = 'table' AND r
 _WAL_VERSIONS = b"\2\2"
 """Bytes 18 and 19 of a database in WAL mode."""
 _KINDS = {str: pl.String, int: pl.Int64, float: pl.Float64}
-_WHOLE_NUMBERS = r"^[\[\]0-9,nul-]*$"
-_TEXTS = r'^\[(?:(?:"(?:[^"\\]|\\[^x])*"|null),?)*\]$'
+_WHOLE_NUMBERS = r'^(?:(?:-?[0-9]+|""),?)+$'
+_PLAIN_TEXTS = r'^(?:"[^"\\]*",?)+$'
+_TEXTS = r'^(?:"(?:[^"\\]|\\[^x])*",?)+$'
 
 _Batch = list[tuple[pl.Series, int]]
 """For each column, its text and how many of its values are numbers."""
@@ -105,7 +106,11 @@ def _refuse_attaching(action: int, *_: Any) -> int:
 
 def _by_rows(cursor: sqlite3.Cursor) -> Iterator[_Batch]:
     while rows := cursor.fetchmany(_BATCH_CELLS // len(cursor.description)):
-        yield list(map(_of_values, zip(*rows, strict=True)))
+        yield _of_rows(rows)
+
+
+def _of_rows(rows: Sequence[Sequence[Any]]) -> _Batch:
+    return [_of_values([row[place] for row in rows]) for place in range(len(rows[0]))]
 
 
 def _of_values(values: Sequence[Any]) -> tuple[pl.Series, int]:
@@ -139,7 +144,7 @@ def _by_columns(
         as_json = list(batch)
         if others := [name for name in names if name not in batch]:
             rows = database.execute(f"SELECT {', '.join(others)} {within}").fetchall()
-            batch |= zip(others, map(_of_values, zip(*rows, strict=True)), strict=True)
+            batch |= zip(others, _of_rows(rows), strict=True)
         yield [batch[name] for name in names]
 
 
@@ -159,7 +164,10 @@ def _json_columns(
 ) -> dict[str, tuple[pl.Series, int]]:
     """Those of the columns that hold only text, or only whole numbers."""
     # Bytes sort after all else. Leaving them out makes the array too short.
-    arrays = (f"json_group_array({name}) FILTER (WHERE ({name} >= x'') IS NOT 1)" for name in names)
+    arrays = (
+        f"json_group_array(ifnull({name}, '')) FILTER (WHERE ({name} >= x'') IS NOT 1)"
+        for name in names
+    )
     try:
         query = f"SELECT {', '.join(['count(*)', *arrays])} {within}"
         count, *found = database.execute(query).fetchone()
@@ -170,10 +178,12 @@ def _json_columns(
 
 
 def _of_json(text: str) -> tuple[pl.Series, int]:
-    array = pl.Series([text])
+    array = pl.Series([text[1:-1]])
     if array.str.contains(_WHOLE_NUMBERS).item():
-        numbers = array.str.json_decode(pl.List(pl.Int64)).item()
-        return column_text(numbers), numbers.count()
+        numbers = array.str.split(",").item()
+        return numbers.str.strip_chars('"'), int((numbers != '""').sum())
+    if array.str.contains(_PLAIN_TEXTS).item():
+        return pl.Series([text[2:-2]]).str.split('","').item(), 0
     if array.str.contains(_TEXTS).item():
-        return array.str.json_decode(pl.List(pl.String)).item().fill_null(""), 0
+        return pl.Series([text]).str.json_decode(pl.List(pl.String)).item(), 0
     return text_series([]), 0

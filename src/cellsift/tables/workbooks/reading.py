@@ -108,7 +108,8 @@ def read_excel(
     table = Table(cells, rows, content.name, notes, (), origin, content.path, chosen.values.name)
     covered = rows_within([*hidden_parts(chosen.merged), *chosen.uncalculated], rows, places)
     return with_non_records(
-        replace(table, covered=covered), [headers[place] for place in places.values()]
+        replace(table, sheets=tuple(workbook.names), covered=covered),
+        [headers[place] for place in places.values()],
     )
 
 
@@ -140,7 +141,7 @@ class _Workbook:
             for sheet in self._book.sheets_metadata
             if sheet.typ == calamine.SheetTypeEnum.WorkSheet
         ]
-        self._names = [sheet.name for sheet in self._sheets]
+        self.names = [sheet.name for sheet in self._sheets]
 
     def choose(self, wanted: str | int | None) -> _Sheet:
         """The sheet asked for, or else the first in view that holds more than notes."""
@@ -161,20 +162,20 @@ class _Workbook:
         return fallback
 
     def sheet_note(self, sheet: _Sheet) -> str:
-        others = [repr(name) for name in self._names if name != sheet.values.name]
+        others = [repr(name) for name in self.names if name != sheet.values.name]
         shown = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
         return f"sheet {sheet.values.name!r}" + (f" (--sheet can pick {shown})" if others else "")
 
     def _resolve(self, wanted: str | int) -> str:
-        by_position = {str(position): name for position, name in enumerate(self._names, 1)}
-        by_name = {name.strip().casefold(): name for name in self._names}
-        if wanted in self._names:
+        by_position = {str(position): name for position, name in enumerate(self.names, 1)}
+        by_name = {name.strip().casefold(): name for name in self.names}
+        if wanted in self.names:
             return str(wanted)
         if name := (by_name | by_position).get(str(wanted).strip().casefold()):
             return name
         raise TableError(
             f"{self._name} has no sheet {wanted!r}. Give --sheet a position from 1, or one of: "
-            f"{', '.join(map(repr, self._names))}."
+            f"{', '.join(map(repr, self.names))}."
         )
 
     def _load(self, name: str) -> _Sheet:
