@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cellsift.result import Result
 
 __all__ = ["CellsiftError", "Detector", "Method", "Result", "inject", "scan"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Detector": "detector",
