@@ -4,11 +4,28 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from cellsift.errors import UsageError
+
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _FEWEST_ROWS = 30_000
 _MOST_THREADS = 6
+
+_owner: int | None = None
+"""The process in which Polars' threads were started."""
+
+
+def refuse_fork() -> None:
+    """Call before Polars is used. A fork copies none of its threads, and would wait for ever."""
+    global _owner
+    _owner = _owner or os.getpid()
+    if _owner != os.getpid():
+        raise UsageError(
+            "This process was forked from one that had already used cellsift, and Polars cannot "
+            'work after a fork. Make the pool with multiprocessing.get_context("spawn"), or '
+            "use threads."
+        )
 
 
 def in_threads(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cellsift.support.arrays import Ints
+from cellsift.support.arrays import Ints, Mask
 
 _HEX = "[0-9a-fA-F]"
 # Half a surrogate pair has no UTF-8.
@@ -52,36 +52,42 @@ def flat_members(lines: pl.Series) -> list[Members] | None:
         lines.str.strip_suffix("\r").str.strip_suffix("}").str.strip_prefix('{"').str.split(comma)
     )
     counts = split.list.len().to_numpy().astype(np.intp)
-    members, firsts = split.explode(), np.cumsum(counts) - counts
-    found: list[Members] = []
+    quoted, firsts = split.explode(), np.cumsum(counts) - counts
+    members = quoted.str.strip_suffix('"')
+    is_string = _sizes(members) < _sizes(quoted)
+    has_escapes = lines.str.contains("\\", literal=True).any()
+    found = []
     for position in range(counts.max()):
         rows = np.flatnonzero(counts > position)
-        found += _by_key(members.gather(firsts[rows] + position), rows, colon)
+        places = firsts[rows] + position
+        for key, own, values in _by_key(members.gather(places), colon):
+            texts, lead = _texts(values, is_string[places[own]], has_escapes=has_escapes)
+            found.append(Members(json.loads(f'"{key}"'), rows[own], texts, lead))
     return sorted(found, key=lambda each: each.rows[0])
 
 
-def _by_key(members: pl.Series, rows: Ints, colon: str) -> Iterator[Members]:
+def _by_key(members: pl.Series, colon: str) -> Iterator[tuple[str, Ints, pl.Series]]:
+    """Each key, which of the members have it, and what follows it in them."""
     key = members[0].partition('"')[0]
-    if members.str.starts_with(key + colon).all():
-        yield _read(key, rows, members, colon)
+    values = members.str.strip_prefix(key + colon)
+    if (_sizes(values) < _sizes(members)).all():
+        yield key, np.arange(len(members)), values
         return
-    keys = members.str.splitn('"', 2).struct[0]
-    groups = pl.DataFrame({"key": keys}).with_row_index().group_by("key", maintain_order=True)
-    for key, places in groups.agg("index").iter_rows():
-        yield _read(key, rows[places], members.gather(places), colon)
+    parts = members.str.splitn(colon, 2).struct.rename_fields(["key", "value"]).struct.unnest()
+    for part in parts.with_row_index().partition_by("key"):
+        yield part["key"][0], part["index"].to_numpy().astype(np.intp), part["value"]
 
 
-def _read(key: str, rows: Ints, members: pl.Series, colon: str) -> Members:
-    is_string, is_null = members.str.ends_with('"'), members.str.ends_with("null")
-    strings, nulls = int(is_string.sum()), int(is_null.sum())
-    bare = len(members) - strings - nulls
-    texts = members.str.strip_prefix(key + colon + '"' * (not bare))
-    if strings:
-        texts = (texts.str.strip_prefix('"') if bare else texts).str.strip_suffix('"')
-        if len(escaped := (texts.str.contains("\\", literal=True) & is_string).arg_true()):
-            texts = texts.scatter(
-                escaped, ('"' + texts.gather(escaped) + '"').str.json_decode(pl.String)
-            )
-    if nulls:
-        texts = texts.scatter(is_null.arg_true(), "")
-    return Members(json.loads(f'"{key}"'), rows, texts, bare - strings)
+def _texts(values: pl.Series, is_string: Mask, *, has_escapes: bool) -> tuple[pl.Series, int]:
+    """Strings come with their opening quote alone."""
+    strings, nulls = int(is_string.sum()), np.arange(0)
+    if strings < len(values):
+        nulls = (values == "null").arg_true().to_numpy()
+    texts = values.str.strip_prefix('"') if strings else values
+    if has_escapes and len(escaped := values.str.contains("\\", literal=True).arg_true()):
+        texts = texts.scatter(escaped, (values.gather(escaped) + '"').str.json_decode(pl.String))
+    return texts.scatter(nulls, "") if len(nulls) else texts, len(values) - len(nulls) - 2 * strings
+
+
+def _sizes(texts: pl.Series) -> Ints:
+    return texts.str.len_bytes().to_numpy()

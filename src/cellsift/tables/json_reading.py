@@ -20,7 +20,7 @@ from cellsift.tables.json_lines import Members, flat_members
 from cellsift.tables.table import OddRow, Table
 from cellsift.tables.text import JsonNumber, text_series, value_text
 
-_BLOCK_CHARACTERS = 1 << 24
+_BLOCK_CHARACTERS = 1 << 22
 _OPENING = re.compile(r"\ufeff?\s*(\[?)\s*")
 _BETWEEN = re.compile(r"\s*,?\s*")
 

@@ -12,6 +12,7 @@ from typing import Any
 from cellsift.errors import TableError, UsageError
 from cellsift.support.inputs import STANDARD_INPUT, files_behind
 from cellsift.support.passwords import hide_passwords
+from cellsift.support.threads import refuse_fork
 from cellsift.support.urls import Url
 from cellsift.tables.content import Content, Data
 from cellsift.tables.csv_reading import read_csv
@@ -45,6 +46,7 @@ def read_table(
     Options that the source's format has no use for are passed over, so that one set of them can
     serve a folder of mixed files.
     """
+    refuse_fork()
     if isinstance(source, Table):
         return source
     if header_row is not None and (not isinstance(header_row, Integral) or header_row < 0):
