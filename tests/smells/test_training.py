@@ -11,7 +11,7 @@ def test_the_shipped_weights_are_small():
 
 @pytest.mark.neural
 def test_numpy_runs_the_network_that_torch_trained(tmp_path, monkeypatch):
-    from training.smells.__main__ import train
+    from training.smells.building import train
     from training.smells.corpus import read_corpus
     from training.smells.examples import example_of
     from training.smells.network import Network, arrays_of, batch_of, vocabularies_of
@@ -19,7 +19,7 @@ def test_numpy_runs_the_network_that_torch_trained(tmp_path, monkeypatch):
 
     trees = ["oak", "elm", "ash", "fir"] * 5
     pl.DataFrame({"tree": trees, "kind": trees}).write_parquet(tmp_path / "trees.parquet")
-    corpus = read_corpus(tmp_path)
+    corpus = read_corpus([tmp_path / "trees.parquet"])
     examples = [example_of(make_table(seed, corpus)) for seed in range(8)]
     vocabularies = vocabularies_of(examples)
     batch = batch_of(examples, vocabularies)

@@ -4,52 +4,9 @@ import numpy as np
 import polars as pl
 
 from training.business.draws import Column, Draws
+from training.fakes import CLOCKS, DAY_FIRST, MONTH_FIRST, PERIODS, STAMPS, YEAR_FIRST
 
 DAY = 86_400
-YEAR_FIRST = ("%Y-%m-%d",) * 6 + ("%Y/%m/%d", "%Y%m%d", "%Y.%m.%d")
-MONTH_FIRST = (
-    "%m/%d/%Y",
-    "%m/%d/%Y",
-    "%-m/%-d/%Y",
-    "%-m/%-d/%Y",
-    "%-m/%-d/%y",
-    "%m/%d/%y",
-    "%m-%d-%Y",
-    "%b %-d, %Y",
-    "%B %-d, %Y",
-    "%a, %b %d %Y",
-)
-DAY_FIRST = (
-    "%d/%m/%Y",
-    "%d/%m/%Y",
-    "%d.%m.%Y",
-    "%d.%m.%Y",
-    "%-d.%-m.%Y",
-    "%d-%m-%Y",
-    "%-d/%-m/%y",
-    "%d.%m.%y",
-    "%d-%b-%y",
-    "%-d %B %Y",
-    "%d %b %Y",
-)
-CLOCKS = (
-    "%H:%M",
-    "%H:%M",
-    "%H:%M:%S",
-    "%H:%M:%S",
-    "%-H:%M",
-    "%-I:%M %p",
-    "%I:%M:%S %p",
-    "%-I:%M%P",
-)
-STAMPS = (
-    "%Y-%m-%dT%H:%M:%S",
-    "%Y-%m-%dT%H:%M:%SZ",
-    "%Y-%m-%d %H:%M:%S+00:00",
-    "%Y-%m-%dT%H:%M:%S.000",
-    "%s",
-)
-PERIODS = ("%Y-%m", "%b %Y", "%m/%Y", "%Y-W%V", "%B", "%A", "%b-%y", "FY%y")
 
 
 def date_format(draws: Draws) -> str:

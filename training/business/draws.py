@@ -5,7 +5,8 @@ from functools import cache
 from typing import TypeVar
 
 import numpy as np
-from faker import Faker
+
+from training.fakes import fake_values
 
 T = TypeVar("T")
 Column = tuple[str, np.ndarray]
@@ -34,20 +35,12 @@ def texts(values: Iterable[object]) -> np.ndarray:
 
 
 @cache
-def _faker(locale: str) -> Faker:
-    return Faker(locale, use_weighting=False)
-
-
-@cache
 def pool(locale: str, provider: str) -> np.ndarray:
-    """Distinct values of a Faker provider, the same whichever pools were made before."""
+    """Distinct values of a Faker provider."""
     if locale == "en_GB" and provider in ("word", "sentence"):
         return pool("en_US", provider)  # en_GB has only Latin filler
-    faker = _faker(locale)
-    faker.seed_instance(f"{locale} {provider}")
-    make = getattr(faker, provider)
-    values = (" ".join(make().replace("\n", ", ").split()) for _ in range(POOL_SIZE))
-    return texts(dict.fromkeys(values))
+    values = fake_values(locale, provider, POOL_SIZE)
+    return texts(dict.fromkeys(" ".join(each.replace("\n", ", ").split()) for each in values))
 
 
 class Draws:

@@ -8,6 +8,7 @@ from training.business import categories, codes, dates, numbers
 from training.business.columns import blank
 from training.business.dependencies import members
 from training.business.draws import Column, Draws
+from training.fakes import PERIODS
 
 
 def order_line(draws: Draws, count: int) -> list[Column]:
@@ -161,5 +162,5 @@ def unordered_dates(draws: Draws, count: int) -> list[Column]:
 
 def date_with_parts(draws: Draws, count: int) -> list[Column]:
     moment = dates.moments(draws, count)
-    layouts = {"date": dates.date_format(draws), "year": "%Y", "period": draws.pick(dates.PERIODS)}
+    layouts = {"date": dates.date_format(draws), "year": "%Y", "period": draws.pick(PERIODS)}
     return [(name, dates.write_moments(moment, layout)) for name, layout in layouts.items()]

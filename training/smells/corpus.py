@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -15,15 +16,15 @@ _MARKED = re.compile(r"[A-Za-z] ?[,;:/(&-]")
 _LABEL = re.compile(r"[A-Za-z][A-Za-z ]{1,28}")
 
 
-def read_corpus(folder: Path) -> Corpus:
+def read_corpus(paths: Sequence[Path]) -> Corpus:
+    """The roles were labelled for the folder `corpus`: in any other, a part could pass for none."""
+    labelled = [path for path in paths if path.parent.name == "corpus"] or paths
     listed = tomllib.loads(Path(__file__).with_name("corpus_roles.toml").read_text("utf-8"))
     roles = {header: role for role, headers in listed.items() for header in headers.split("|")}
     tables = [
         [_specimen(series, roles) for series in pl.read_parquet(path).fill_null("")]
-        for path in sorted(folder.glob("*.parquet"))
+        for path in sorted(labelled)
     ]
-    if not tables:
-        raise SystemExit(f"There are no .parquet tables in {folder}.")
     plain = list({c.header: c for table in tables for c in table if c.role == "other"}.values())
     categories, items, words = [], [], Counter[str]()
     for column in plain:

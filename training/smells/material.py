@@ -4,10 +4,9 @@ import random
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from faker import Faker
+from training.fakes import fake_values
 
 LOCALES = (  # noqa: SIM905
     "en_GB en_CA en_AU en_IN de_DE de_CH fr_FR es_ES es_MX it_IT pt_BR nl_NL pl_PL sv_SE cs_CZ "
@@ -45,20 +44,8 @@ class Corpus:
     words: Values
 
 
-@cache
-def _faker(locale: str) -> Faker:
-    faker = Faker(locale, use_weighting=False)
-    faker.seed_instance(0)
-    return faker
-
-
-@cache
 def pool(locale: str, provider: str) -> Values:
-    """Faker is slow, so each provider is called a few hundred times and its values reused."""
-    if not hasattr(_faker(locale), provider):
-        return pool("en_US", provider)
-    make = getattr(_faker(locale), provider)
-    return [str(make()) for _ in range(2000 if locale == "en_US" else 200)]
+    return fake_values(locale, provider, 2000 if locale == "en_US" else 200)
 
 
 class Draw(random.Random):

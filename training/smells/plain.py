@@ -4,13 +4,11 @@ import string
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from training.fakes import CLOCKS, DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 from training.smells.material import Draw, Specimen, Values, pool, weave
 
-DATE_FORMATS = (
-    "%Y-%m-%d|%Y-%m-%d|%m/%d/%Y|%-m/%-d/%Y|%d/%m/%Y|%d.%m.%Y|%-m/%-d/%y|%d-%b-%y|%b %-d, %Y|"
-    "%B %-d, %Y|%-d %B %Y|%Y/%m/%d|%Y%m%d|%d-%m-%Y|%a, %b %-d, %Y|%Y年%-m月%-d日|%A, %B %-d"
-)
-TIME_FORMATS = "%H:%M|%H:%M|%H:%M:%S|%H:%M:%S|%-H:%M|%-I:%M %p|%I:%M:%S %p|%-I:%M%p"
+DATE_FORMATS = "|".join((*YEAR_FIRST, *MONTH_FIRST, *DAY_FIRST, "%Y年%-m月%-d日", "%A, %B %-d"))
+TIME_FORMATS = "|".join(CLOCKS)
 
 
 def moments(draw: Draw, layout: str) -> Values:

@@ -1,23 +1,23 @@
-"""Train the default split and multiple value detector: `python -m training.smells DATA/corpus`."""
+"""Train the networks that find split and multiple values."""
 
-import argparse
 import gc
 import random
-import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from cellsift.smells.semantic.network import WEIGHTS
-from cellsift.support.atomic import atomic_path, check_writable
 from training.smells.corpus import read_corpus
 from training.smells.examples import UNSURE, example_of
+from training.smells.material import Corpus
 from training.smells.network import Batch, Network, arrays_of, batch_of, vocabularies_of
 from training.smells.tables import make_table
 
 _TABLES_IN_BATCH = 48
 _HELD_OUT_BATCHES = 4
+_BATCHES = 260
+_EPOCHS = 9
 _NETWORKS = 3
 
 
@@ -44,20 +44,19 @@ def accuracies(network: Network, batches: list[Batch]) -> tuple[float, float]:
     return float(np.mean(roles)), float(np.mean(links))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.smells", description=__doc__)
-    parser.add_argument("corpus", type=Path, help="a folder of .parquet tables")
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
-    parser.add_argument("--batches", type=int, default=260, help="of 48 tables each")
-    parser.add_argument("--epochs", type=int, default=9)
-    args = parser.parse_args()
-    check_writable(args.output)
+def build(corpus: Sequence[Path], scale: float) -> dict[str, dict[str, np.ndarray]]:
+    """The arrays of each weights file, by its name. `scale` multiplies the number of tables."""
     torch.manual_seed(0)
     torch.set_num_threads(1)
     gc.disable()  # Millions of small lists and no cycles: collecting only costs time.
+    try:
+        return {"smells": arrays_of(_trained(read_corpus(corpus), max(round(scale * _BATCHES), 1)))}
+    finally:
+        gc.enable()
 
-    corpus = read_corpus(args.corpus)
-    seeds = range((args.batches + _HELD_OUT_BATCHES) * _TABLES_IN_BATCH)
+
+def _trained(corpus: Corpus, batch_count: int) -> list[Network]:
+    seeds = range((batch_count + _HELD_OUT_BATCHES) * _TABLES_IN_BATCH)
     examples = [example_of(make_table(seed, corpus)) for seed in seeds]
     vocabularies = vocabularies_of(examples)
     batches = [
@@ -65,17 +64,11 @@ def main() -> None:
         for start in seeds[::_TABLES_IN_BATCH]
     ]
     columns = sum(len(example.roles) for example in examples)
-    print(f"{len(examples):,} tables, {columns:,} columns; {time.process_time():.0f} s", flush=True)
+    print(f"{len(examples):,} tables, {columns:,} columns", flush=True)
 
     networks = [Network(vocabularies, batches[0]) for _ in range(_NETWORKS)]
     for seed, network in enumerate(networks):
-        train(network, batches[_HELD_OUT_BATCHES:], args.epochs, seed)
+        train(network, batches[_HELD_OUT_BATCHES:], _EPOCHS, seed)
         roles, links = accuracies(network, batches[:_HELD_OUT_BATCHES])
         print(f"Held-out tables: {roles:.1%} of roles and {links:.1%} of links right", flush=True)
-    with atomic_path(args.output) as draft:
-        np.savez(draft, **arrays_of(networks))
-    print(f"Wrote {args.output}; {time.process_time():.0f} s")
-
-
-if __name__ == "__main__":
-    main()
+    return networks
