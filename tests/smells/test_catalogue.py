@@ -113,7 +113,7 @@ def test_a_ragged_row_raises_no_smell(tmp_path):
 
 def test_long_cells_are_cut_short_but_not_taken_for_equal(smells_of):
     texts = ["word " * 100_000 + str(row) for row in range(6)]
-    found = smells_of({"a": texts, "b": texts[::-1], "c": texts}, ignore=["split_value"])
+    found = smells_of({"a": texts, "b": texts[::-1], "c": texts}, ignore_kinds=["split_value"])
     redundant = [smell for smell in found if smell["kind"] != "multiple_value"]
     assert [(smell["kind"], smell["columns"]) for smell in redundant] == [
         ("duplicate_columns", ["a", "c"])
@@ -140,7 +140,8 @@ def test_a_profile_that_is_given_is_read_and_not_made_again(monkeypatch):
 def test_ignore_takes_kinds_and_columns(smells_of):
     table = {"id": NUMBERS, "a": ["x", "X"] * 10, "b": ["y ", "y"] * 10}
     assert [smell["columns"] for smell in smells_of(table)] == [["a"], ["b"]]
-    assert [smell["columns"] for smell in smells_of(table, ignore=["mixed_case"])] == [["b"]]
+    assert [smell["columns"] for smell in smells_of(table, ignore_kinds=["mixed_case"])] == [["b"]]
+    assert len(smells_of(table | {"mixed_case": ISO}, ignore=["mixed_case"], ignore_kinds=[])) == 2
     # Without its id the rows would repeat, but they are still different rows.
     assert [smell["columns"] for smell in smells_of(table, ignore=["id", "b"])] == [["a"]]
 

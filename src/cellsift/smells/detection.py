@@ -27,15 +27,16 @@ def find_smells(
     *,
     model: str | Path | None = None,
     ignore: Collection[str] = (),
+    ignore_kinds: Collection[str] | None = None,
     profile: TableProfile | None = None,
 ) -> pl.DataFrame:
     """The table's smells in `SMELL_SCHEMA`, most serious first.
 
     `model` is a folder of trained BERT classifiers, which then judge split and multiple values.
-    `ignore` holds names of columns and kinds of smell. `profile` is this table's, if there is one
-    already; its columns may be in any order.
+    `ignore` holds names of columns. `profile` is this table's, if there is one already; its
+    columns may be in any order.
     """
-    cells = table.cells
+    cells, ignore_kinds = table.cells, ignore if ignore_kinds is None else ignore_kinds
     if table.odd_rows:
         # A ragged row or a line of totals says nothing about a column's design.
         cells = cells.filter(~pl.int_range(pl.len()).is_in([odd.row for odd in table.odd_rows]))
@@ -47,13 +48,13 @@ def find_smells(
     if not (columns := [by_name[name] for name in cells.columns if name not in ignore]):
         return smell_frame([])
     smells = pool_placeholders([each for c in columns for each in _column_smells(c)], by_name)
-    if not {"split_value", "multiple_value"} <= set(ignore):
+    if not {"split_value", "multiple_value"} <= set(ignore_kinds):
         smells += _semantic_smells(columns, model)
     if profile.is_sample:
         note = f" (in a sample of {profile.rows:,} rows)"
         smells = [replace(smell, reason=smell.reason + note) for smell in smells]
     smells += [smell for check in TABLE_CHECKS for smell in check(cells, columns)]
-    return smell_frame(smell for smell in smells if smell.kind not in ignore)
+    return smell_frame(smell for smell in smells if smell.kind not in ignore_kinds)
 
 
 def profile_of(cells: pl.DataFrame) -> TableProfile:

@@ -10,7 +10,7 @@ import polars as pl
 from cellsift.errors import UsageError
 
 KINDS = ("split_value", "multiple_value")
-SCHEMA = pl.Schema({"table": pl.String, "column": pl.String, "text": pl.String, "label": pl.Int8})
+SCHEMA = pl.Schema({"table": pl.String, "column": pl.String, "text": pl.String, "label": pl.Int64})
 VALIDATION_SHARE = 0.2
 
 HoldOut = Literal["records", "tables"]
