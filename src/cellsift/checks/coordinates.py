@@ -18,6 +18,7 @@ from cellsift.profile.geography import (
 )
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
+from cellsift.support.arrays import Ints
 from cellsift.support.wording import quote
 from cellsift.values.numbers import MINUS_SIGNS
 
@@ -25,6 +26,7 @@ _SLIP = 0.92
 _MISTYPED = 0.85
 _FAR = Habit(0.45, 0.01)
 """An island, an exclave or a namesake is as likely as a wrong point."""
+_REMOTE = Habit(0.8, 0.03)
 _NEAR = 300
 _MOST_MEASURED = 2000
 
@@ -75,11 +77,22 @@ class OnTheMap(_PointRule):
                 reason = f"the point is far from the others, and would be among them with {slip}"
                 yield Violation(row, _SLIP, reason, self._undone(slip, columns, row), slip)
             rows = rows[~fits]
+        yield from self._alone(points, rows[~is_off[rows].any(axis=1)])
         name, limit = (("latitude", 90), ("longitude", 180))[axis]
         for row in rows[is_off[rows, axis]].tolist():
             text = quote(columns[self.column.at].cells[row])
             reason = f"{text} cannot be a {name}, which is from -{limit} to {limit}"
             yield Violation(row, 0.95, reason, cause="range")
+
+    def _alone(self, points: Points, rows: Ints) -> Iterator[Violation]:
+        """Strays that no slip explains, where all else lies within one town or region."""
+        offsets = abs(points[rows] - self.cloud.middle)
+        is_remote = offsets[:, self._axis] > max(15 * self.cloud.extent, 5)
+        strength = _REMOTE.strength(self.obeying, int(self.cloud.is_stray(self.cloud.points).sum()))
+        for row in rows[is_remote].tolist():
+            distance = kilometres(points[row], self.cloud.middle)
+            reason = f"the point is {distance:,.0f} km from the area in which the others lie"
+            yield Violation(row, strength, reason, cause="far")
 
 
 @dataclass(frozen=True, eq=False)

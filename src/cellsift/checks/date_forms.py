@@ -1,89 +1,53 @@
 """A date written otherwise than its column's: another layout, a short year, a serial number."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
+from cellsift.checks.forms import Deviation, FormRule, Verdict
 from cellsift.checks.habit import Habit
-from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.checks.rule import Rule
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.table import TableProfile
 from cellsift.profile.writing import Writer
-from cellsift.representation.column import Column
 from cellsift.support.wording import quote
 from cellsift.values.date_format import DateFormat
 from cellsift.values.dates import Moment, read_moments, split_date
-from cellsift.values.nulls import is_placeholder
 from cellsift.values.shapes import pattern_of
 from cellsift.values.slips import calendar_date, days_of
 
 _SERIAL_ZERO = days_of(1899, 12, 30)
-_COUNTED = 300
-
-
-class _Fault(NamedTuple):
-    name: str
-    reason: str
-    habit: Habit
-
-
-_SERIAL = _Fault("serial", "is a spreadsheet's serial number for a date", Habit(0.97, 0.8))
-_LAYOUT = _Fault("layout", "is a date in another layout", Habit(0.93, 0.25))
-_PADDING = _Fault("padding", "lacks the leading zero of its day or month", Habit(0.88, 0.12))
-_MISTYPED = _Fault("mistyped", "is a mistyped date", Habit(0.95, 0.2))
-_PARTIAL = _Fault("partial", "is only part of a date", Habit(0.45, 0.02))
-_NO_DATE = _Fault("text", "is no date", Habit(0.7, 0.015))
+_UNLIKE = "unlike the column's dates"
+_SERIAL = Deviation("serial", "is a spreadsheet's serial number for a date", Habit(0.97, 0.8))
+_LAYOUT = Deviation("layout", "is a date in another layout than the column's", Habit(0.93, 0.25))
+_PADDING = Deviation("padding", f"lacks a leading zero, {_UNLIKE}", Habit(0.88, 0.12))
+_MISTYPED = Deviation("mistyped", "is a mistyped date", Habit(0.95, 0.2))
+_PARTIAL = Deviation("partial", f"is not just one day, {_UNLIKE}", Habit(0.45, 0.02), True)
+_NO_DATE = Deviation("text", "is no date, in a column of dates", Habit(0.7, 0.015), True)
 
 
 @dataclass(frozen=True, eq=False)
-class DateForm(ValueRule):
+class DateForm(FormRule):
     kind = "date_form"
-    error_kind = "format"
 
     form: DateFormat
-    pattern: str
     example: str
 
     def sentence(self) -> str:
         return f"{self.column.name} is a date written like {quote(self.example)}"
-
-    def violations(self, column: Column) -> Iterator[Violation]:
-        for at, text in self._odd(column.values):
-            if found := self._judge(text):
-                fault, expected = found
-                strength = fault.habit.strength(self.obeying, self._rows_by_fault[fault])
-                reason = f"{quote(text)} {fault.reason}, unlike the column's other values"
-                yield Violation(at, strength, reason, expected, fault.name)
-
-    def _odd(self, values: pl.Series) -> Iterator[tuple[int, str]]:
-        places = (~values.str.contains(self.pattern)).arg_true()
-        odd = values.gather(places).str.strip_chars()
-        is_filled = (odd != "") & ~pl.select(is_placeholder(pl.lit(odd))).to_series()
-        return zip(places.filter(is_filled), odd.filter(is_filled), strict=True)
-
-    @cached_property
-    def _rows_by_fault(self) -> Counter[_Fault]:
-        odd, rows = list(self._odd(self.column.values)), Counter[_Fault]()
-        step = len(odd) // _COUNTED + 1
-        for at, text in odd[::step]:
-            if found := self._judge(text):
-                rows[found[0]] += step * int(self.column.counts[at])
-        return rows
 
     @cached_property
     def _span(self) -> tuple[float, float]:
         low, high = np.nanquantile(self.column.numbers, [0.01, 0.99])
         return low - (high - low) - 1000, high + (high - low) + 1000
 
-    def _judge(self, text: str) -> tuple[_Fault, str | None] | None:
-        """None for a date that does not exist, which has a check of its own."""
+    def judge(self, text: str) -> Verdict:
+        """A date that does not exist has a check of its own."""
         if re.fullmatch(r"\d{5}([.,]\d+)?", text):
             days = float(text.replace(",", ".")) + _SERIAL_ZERO
             if self._span[0] <= days <= self._span[1]:
@@ -126,7 +90,7 @@ def find(profile: TableProfile) -> Iterator[Rule]:
             if column.share(fits) > 0.5:
                 example = column.values[int(fits.argmax())]
                 obeying, tested = column.rows_with(fits), column.real_rows
-                yield DateForm(column, form, pattern, example, obeying=obeying, tested=tested)
+                yield DateForm(column, pattern, form, example, obeying=obeying, tested=tested)
 
 
 def _pattern(column: ColumnProfile, form: DateFormat) -> str:
@@ -136,7 +100,7 @@ def _pattern(column: ColumnProfile, form: DateFormat) -> str:
         month = r"\pL+" if form.months else rf"\d{{{widths[0]}}}"
         fields = (rf"\d{{{form.year_digits}}}", month, rf"\d{{{widths[1]}}}(?:st|nd|rd|th|er|º)?")
         first, second, third = (fields[form.places.index(at)] for at in range(3))
-        one, two = (pl.select(pl.lit(each).str.escape_regex()).item() for each in form.separators)
+        one, two = map(pl.escape_regex, form.separators)
         return rf"^\s*(?:\pL+\.?,? )?{first}{one}{second}\.?{two}{third}(?:\D|$)"
 
     def rows(widths: tuple[str, str]) -> int:

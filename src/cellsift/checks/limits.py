@@ -31,6 +31,8 @@ class _Quantity(NamedTuple):
 
     @property
     def span(self) -> str:
+        if self.low == -inf:
+            return f"goes up to {self.high}"
         return "is never negative" if self.high == inf else f"is from {self.low} to {self.high}"
 
 
@@ -56,6 +58,7 @@ _QUANTITIES = (
     ),
     _Quantity("a quantity", "quantity|qty|units|stock", 0, habit=Habit(0.65, 0.01)),
 )
+_SCALES = (1, 5, 7, 10, 100)
 _SIGNED = "change|diff|difference|delta|growth|increase|decrease|net|log|error|anomaly|variance|new"
 _APART_FROM_ZERO = _Quantity("a value", "", 0, habit=Habit(0.8, 0.02))
 
@@ -72,7 +75,8 @@ class Limits(ValueRule):
         return f"{self.column.name} {self.quantity.span}"
 
     def parameters(self) -> dict[str, Any]:
-        return {"min": self.quantity.low, "max": self.quantity.high}
+        limits = {"min": self.quantity.low, "max": self.quantity.high}
+        return {name: limit for name, limit in limits.items() if abs(limit) != inf}
 
     def violations(self, column: Column) -> Iterator[Violation]:
         numbers, quantity = column.value_numbers, self.quantity
@@ -104,11 +108,30 @@ def _quantity_of(column: ColumnProfile) -> _Quantity | None:
     for quantity in _QUANTITIES:
         if is_headed(column.name, quantity.headers) and _stops_at(column, quantity):
             return quantity
+    if top := _top_of_scale(column):
+        return _Quantity("on the column's scale", "", -inf, top, Habit(0.75, 0.025))
     positive = np.sort(numbers[numbers > 0])
     if column.content is not Content.MONEY and len(positive) >= 10 and not (numbers == 0).any():
         low, middle = positive[len(positive) // 100], positive[len(positive) // 2]
         if low > 0.3 * middle and not (abs(numbers) < low / 3).any():
             return _APART_FROM_ZERO
+    return None
+
+
+def _top_of_scale(column: ColumnProfile) -> int | None:
+    """A round number that many rows reach and hardly any pass, as on a scale of 1 to 5."""
+    numbers = column.numbers
+    for top in _SCALES:
+        at_top, beyond = column.rows_with(numbers == top), column.rows_with(numbers > top)
+        below = column.rows_with((numbers < top) & (numbers >= min(top - 1, 0.9 * top)))
+        # Counts that thinned out as they do towards the top would put this many just past it.
+        if below and at_top * min(at_top / below, 1) >= 8 * max(beyond, 1):
+            is_sorted = (np.diff(numbers[column.codes]) >= 0).mean() > 0.95
+            return (
+                None
+                if is_sorted or (top == 1 and len(numbers) < 10 and at_top < below / 2)
+                else top
+            )
     return None
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from cellsift.checks.rule import Rule, ValueRule, Violation
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import QUANTITIES, Content
+from cellsift.profile.sizes import holds_sizes
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats, Ints, Mask
@@ -78,7 +79,7 @@ class Magnitude(ValueRule):
             )
             expected = None if meant is None else own.number_style.write(meant)
             # Most quantities can come close to nothing.
-            is_sure = is_large or size - tail.end > log(8) or own.content is Content.YEAR
+            is_sure = is_large or size - tail.end > log(8)
             yield Violation(
                 at, tail.strength(size) * (1 if is_sure else 0.5), reason, expected, way
             )
@@ -86,7 +87,7 @@ class Magnitude(ValueRule):
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     for column in profile.columns:
-        if column.content not in QUANTITIES | {Content.YEAR} and not _is_short_list(column):
+        if not holds_sizes(column) and not _is_short_list(column):
             continue
         numbers = column.numbers
         is_ordinary = (abs(numbers) > 0) & ~is_sentinel(numbers, plainly=True)
@@ -133,7 +134,9 @@ def _tail_of(sizes: Floats, counts: Ints) -> _Tail:
     """Hill's estimate, no finer than the steps between the values."""
     rows = int(np.clip(counts.sum() // 5, 8, 40))
     outermost = np.repeat(sizes[:rows], np.minimum(counts[:rows], rows))[:rows]
-    width = max(outermost[:-1].mean() - outermost[-1], (sizes[0] - sizes[2]) / 3, 0.02)
+    # The more rows share the outermost value, the more sharply the column ends there.
+    step = (sizes[0] - sizes[2]) / 3 / max(log(counts[0]), 1)
+    width = max(outermost[:-1].mean() - outermost[-1], step, 0.02)
     return _Tail(float(sizes[0]), float(width * (1 + 4 / rows)))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from cellsift.checks.habit import Habit
@@ -25,7 +24,7 @@ class NeverFalls(TableRule):
     error_kind = "conflict"
 
     order: RowOrder
-    strength: float
+    habit: Habit
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -38,8 +37,11 @@ class NeverFalls(TableRule):
         series, texts = self.order.series(self.column, cells), cells.to_series(self.column.at)
         steps = series.steps
         is_fall = steps < 0
+        # A sample hides small falls, and a short later batch has few rises.
+        rises = max(int((steps > 0).sum()), self.obeying)
+        firmness = self.habit.strength(rises, int(is_fall.sum()))
         # Falls that follow one another are a decline, and a running total has none.
-        if np.count_nonzero(is_fall[1:] & is_fall[:-1]) > 0.2 * np.count_nonzero(is_fall):
+        if firmness < 0.1 or (is_fall[1:] & is_fall[:-1]).sum() > 0.2 * is_fall.sum():
             return
         for run in out_of_order(series):
             near = series.rows[min(run.start, run.witness) : max(run.stop, run.witness + 1)]
@@ -48,7 +50,7 @@ class NeverFalls(TableRule):
             is_high = series.numbers[run.start] > series.numbers[run.witness]
             other = quote(texts[int(series.rows[run.witness])])
             than = f"more than the later {other}" if is_high else f"less than the earlier {other}"
-            strength = self.strength * run.share * (1 if run.stop - run.start == 1 else 0.8)
+            strength = firmness * run.share * (1 if run.stop - run.start == 1 else 0.8)
             for row in series.rows[run.start : run.stop].tolist():
                 reason = f"{quote(texts[row])} is {than}, in a total that otherwise never falls"
                 yield Violation(row, strength, reason)
@@ -57,12 +59,10 @@ class NeverFalls(TableRule):
 def find(profile: TableProfile) -> Iterator[Rule]:
     order = find_row_order(profile)
     for column in profile.columns if order.clock else ():
-        if column.content in QUANTITIES and column not in order.keys:
+        if column.content in QUANTITIES and not order.reads(column):
             steps = order.series(column).steps
             rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
             habit = _COUNT if column.content is Content.COUNT else _MEASURE
             habit = _NAMED if is_headed(column.name, _TOTALS) else habit
-            strength = habit.strength(rises, falls)
-            if rises >= _FEWEST_RISES and strength > 0.3:
-                tested = int(np.count_nonzero(~np.isnan(steps)))
-                yield NeverFalls(column, order, strength, obeying=tested - falls, tested=tested)
+            if rises >= _FEWEST_RISES and habit.strength(rises, falls) > 0.3:
+                yield NeverFalls(column, order, habit, obeying=rises, tested=rises + falls)

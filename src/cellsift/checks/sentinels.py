@@ -11,7 +11,10 @@ from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats
 from cellsift.support.wording import quote
+from cellsift.values.headers import is_headed
 from cellsift.values.sentinels import is_sentinel
+
+_NEVER_ZERO = "height|weight|bmi|pressure|glucose|cholesterol|pulse|heart rate|length|width|ph"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +57,12 @@ class NoSentinels(ValueRule):
     def _of_number(self, number: float, others: Floats, rows: int) -> float:
         content = self.column.content
         if number == 0:
-            is_apart = others[0] > 2 * np.ptp(others) and len(others) >= 10
-            return 0.8 if is_apart and content is Content.YEAR else 0
+            if len(others) < 10 or others[0] < 0.1 * np.median(others):
+                return 0
+            if content is Content.YEAR:
+                return 0.8
+            is_rare = rows < 0.1 * self.column.rows
+            return 0.7 if is_rare and is_headed(self.column.name, _NEVER_ZERO) else 0
         spare = len(others) // 200
         low, high = others[spare], others[-1 - spare]
         if low <= number <= high or ((abs(others / number - 1) < 0.5).any() and number != -1):

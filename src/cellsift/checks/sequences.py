@@ -64,13 +64,21 @@ class InSequence(TableRule):
         due = series.numbers[starts - 1, None] + beat * (offsets + 1)
         is_due = abs(series.around(starts, offsets) - due) < 1e-4 * beat
         resumes = is_due[:, 3:-1] & is_due[:, 4:] & is_due[:, :1]
+        if not resumes.any():
+            return
+        # Each series is moved to a stretch of its own, to be searched with the others.
+        shifts = series.groups * (np.ptp(series.numbers) + 10 * beat)
+        held = np.sort(series.numbers + shifts)
+        sought = due + shifts[starts, None]
+        is_elsewhere = (
+            np.diff(np.searchsorted(held, [sought - beat / 9, sought + beat / 9]), axis=0)[0] > 0
+        )
         for each in np.flatnonzero(resumes.any(axis=1)):
             start, width = int(starts[each]), int(resumes[each].argmax()) + 1
-            mates = series.numbers[series.groups == series.groups[start]]
             between = self._between(series, texts, start, start + width)
             for place, number in enumerate(due[each, 2 : 2 + width], start):
                 # Where the value due is on another row, the rows are merely out of order.
-                if not (abs(mates - number) < 1e-4 * beat).any():
+                if not is_elsewhere[each, place - start + 2]:
                     row, strength = int(series.rows[place]), 0.9 if width == 1 else 0.7
                     reason = f"{quote(texts[row])} breaks an even sequence, {between}"
                     expected = self._writer.write(number, texts[row])
@@ -112,7 +120,7 @@ def find(profile: TableProfile) -> Iterator[Rule]:
     for column in profile.columns:
         if column.content not in _COUNTED or len(column.values) < _FEWEST_STEPS:
             continue
-        for order in orders[::-1] if column is found.clock else orders:
+        for order in orders[::-1] if found.reads(column) else orders:
             steps = order.series(column).steps
             rises, falls = int(np.count_nonzero(steps > 0)), int(np.count_nonzero(steps < 0))
             most, fewest = max(rises, falls), min(rises, falls)

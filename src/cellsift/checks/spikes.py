@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from cellsift.checks.rule import Rule, TableRule, Violation
-from cellsift.profile.content import QUANTITIES
 from cellsift.profile.series import RowOrder, Series, find_row_order
+from cellsift.profile.sizes import holds_sizes
 from cellsift.profile.table import TableProfile
 from cellsift.support.arrays import Floats, Ints
 from cellsift.support.wording import quote
@@ -69,7 +69,7 @@ class Smooth(TableRule):
 def find(profile: TableProfile) -> Iterator[Rule]:
     order = find_row_order(profile)
     for column in profile.columns if order.clock else ():
-        if column.content in QUANTITIES and column not in order.keys and len(column.values) > 10:
+        if holds_sizes(column) and not order.reads(column) and len(column.values) > 10:
             series = order.series(column)
             # Rows drawn from a long series lie far apart, so the whole table has the last word.
             if _is_smooth(series, 0.9 if profile.is_sample else 0.5):

@@ -44,7 +44,7 @@ class Cloud:
         self.rows = np.flatnonzero(self.is_known(points))
         self.points = points[self.rows]
         low, high = np.quantile(self.points if len(self.rows) else [[0, 0]], [0.15, 0.85], axis=0)
-        self._middle, self.extent = (low + high) / 2, max((high - low).max(), 0.2)
+        self.middle, self.extent = (low + high) / 2, max((high - low).max(), 0.2)
 
     def is_off_globe(self, points: Points) -> Mask:
         """For each coordinate."""
@@ -77,7 +77,7 @@ class Cloud:
         return bool(own > 1.5 * others)
 
     def _degrees_out(self, points: Points) -> Floats:
-        return np.asarray(abs(points - self._middle).max(axis=1))
+        return np.asarray(abs(points - self.middle).max(axis=1))
 
     def _squares(self, points: Points) -> Ints:
         steps = np.floor(np.nan_to_num(points, nan=1e3).clip(-1e3, 1e3) / min(self.extent / 2, 5))

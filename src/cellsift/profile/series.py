@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import polars as pl
 
+from cellsift.profile.clock import Clock, find_clocks
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
 from cellsift.profile.distinct import Distinct
-from cellsift.support.arrays import Floats, Ints, Mask
+from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 from cellsift.support.hashing import combine, encode, hash_texts
+from cellsift.values.numbers import read_numbers
 
 if TYPE_CHECKING:
     from cellsift.profile.table import TableProfile
 
-_MOST_CLOCKS = 3
 _MOST_KEYS = 6
 _SHORTEST = 5
 _IN_ORDER = 0.9
@@ -49,8 +50,8 @@ class Series:
 class RowOrder:
     keys: tuple[ColumnProfile, ...] = ()
     """Rows with the same keys form one series."""
-    clock: ColumnProfile | None = None
-    """The dates or years that each series follows, if it follows any."""
+    clock: Clock | None = None
+    """What each series follows, if it follows time."""
     direction: int = 1
     """-1 where the newest row comes first."""
 
@@ -59,6 +60,9 @@ class RowOrder:
         """For the end of a rule's sentence."""
         return f" within each {' and '.join(key.name for key in self.keys)}" * bool(self.keys)
 
+    def reads(self, column: ColumnProfile) -> bool:
+        return column in self.keys or bool(self.clock and column in self.clock.columns)
+
     def series(self, column: ColumnProfile, cells: pl.DataFrame | None = None) -> Series:
         """Oldest first, in a whole table or else in the rows learned from."""
         if cells is None or cells.to_series(column.at) is column.cells:
@@ -66,6 +70,9 @@ class RowOrder:
         else:
             numbers = _read(column, cells.to_series(column.at))
             keys = [hash_texts(cells.to_series(key.at)) for key in self.keys]
+        return self._grouped(numbers, keys)
+
+    def _grouped(self, numbers: Floats, keys: list[Hashes]) -> Series:
         rows = np.flatnonzero(np.isfinite(numbers))[:: self.direction]
         if not keys or not len(rows):
             return Series(rows, numbers[rows], np.zeros(len(rows), np.uint8))
@@ -77,41 +84,33 @@ class RowOrder:
 
     def is_in_time(self, cells: pl.DataFrame, rows: Ints) -> bool:
         """Whether the clock never runs back over these rows of a series."""
-        if self.clock is None:
-            return True
-        times = _read(self.clock, cells.to_series(self.clock.at).gather(rows))
-        return not (np.diff(times) < 0).any()
+        return self.clock is None or not (np.diff(self.clock.times(cells[rows])) < 0).any()
 
 
 def _read(column: ColumnProfile, cells: pl.Series) -> Floats:
-    if not column.date_style and not column.decimal_comma:
-        plain = cells.cast(pl.Float64, strict=False)
-        if plain.null_count() == (cells == "").sum():
-            return plain.to_numpy()
+    if not column.date_style and len(column.values) > column.rows / 20:
+        return read_numbers(cells, column.decimal_comma)
     distinct = Distinct(cells)
     return column.read(distinct.texts)[distinct.codes]
 
 
 def find_row_order(profile: "TableProfile") -> RowOrder:
-    """The fewest keys within which a date or a year moves on from row to row."""
-    times = (Content.DATE, Content.YEAR)
-    clocks = [each for each in profile.columns if each.content in times]
-    clocks = [each for each in clocks if each.real_rows > 0.9 * profile.rows][:_MOST_CLOCKS]
-    if not clocks:
-        return RowOrder()
-    measures = (*times, Content.MEASURE, Content.MONEY, Content.EMPTY)
+    """The fewest keys within which a clock moves on from row to row."""
+    clocks = {clock: clock.times() for clock in find_clocks(profile.columns)}
+    parts = {column for clock in clocks for column in clock.columns}
+    measures = (Content.DATE, Content.YEAR, Content.MEASURE, Content.MONEY, Content.EMPTY)
     keys = [
         each
         for each in profile.columns
-        if 1 < len(each.values) <= profile.rows / _SHORTEST and each.content not in measures
+        if clocks and 1 < len(each.values) <= profile.rows / _SHORTEST
+        if each.content not in measures and each not in parts
     ][:_MOST_KEYS]
     for size in range(3):
-        shares = {
-            RowOrder(chosen, clock, direction): share
-            for clock in clocks
-            for chosen in combinations(keys, size)
-            for direction, share in _shares_moving(RowOrder(chosen).series(clock))
-        }
+        shares: dict[RowOrder, float] = {}
+        for chosen in combinations(keys, size):
+            for clock, times in clocks.items():
+                series = RowOrder()._grouped(times, [key.hashes for key in chosen])
+                shares |= {RowOrder(chosen, clock, way): s for way, s in _shares_moving(series)}
         if shares and max(shares.values()) >= _IN_ORDER:
             return max(shares, key=lambda order: round(shares[order], 2))
     return RowOrder()
