@@ -45,7 +45,7 @@ class Detection:
 
     def probabilities(self, decisions: Mapping[str, Decision]) -> Floats:
         """Rows by the table's own columns."""
-        if decisions or self._inspector.overrides.ignored_kinds:
+        if self._judged or decisions or self._inspector.overrides.ignored_kinds:
             return self._decided(self.review(decisions)).copy()
         return self._run(explain=False)[0]
 

@@ -8,15 +8,13 @@ from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-import numpy as np
 import polars as pl
 
 from cellsift.detection import Detection
 from cellsift.errors import CellsiftWarning, TableError, UsageError
-from cellsift.findings.choices import Choices, text_of, texts
-from cellsift.findings.findings import ERROR_KINDS
+from cellsift.findings.choices import KIND_PREFIX, Choices, text_of, texts
 from cellsift.findings.layout import Layout
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
@@ -39,6 +37,14 @@ from cellsift.tables.table import Table
 
 _CHANGING = threading.RLock()
 """Held while any detector's labels or choices are replaced. One of its own could not be copied."""
+
+
+class _Judged(NamedTuple):
+    """What `detect` gave last, which is what a problem's id refers to."""
+
+    detection: Detection
+    is_batch: bool
+    basis: tuple[LabelledModel, Choices]
 
 
 class Detector:
@@ -85,8 +91,7 @@ class Detector:
         self._labels: Mapping[int, RowLabel] = {}
         self._skipped: frozenset[int] = frozenset()
         self._labelled_model: LabelledModel | None = None
-        self._last_batch: Detection | None = None
-        self._last_basis: tuple[LabelledModel, Choices] | None = None
+        self._last: _Judged | None = None
         self._model_files: tuple[File, ...] = ()
         self.history: Any = None
         """The guard's record of earlier batches, as JSON data. It is saved with the model."""
@@ -100,13 +105,13 @@ class Detector:
 
     def __getstate__(self) -> dict[str, Any]:
         """For another process: the table and what the user said. The rest is learned again."""
-        worked_out = dict.fromkeys(("_labelled_model", "_last_batch", "_last_basis"))
+        worked_out = dict.fromkeys(("_labelled_model", "_last"))
         return vars(self) | worked_out | {"_smells": {}}
 
     def fit(self, source: Any, /, **reader_options: Any) -> Self:
         """Learn from a path, a database URL or a frame. Earlier labels and decisions go."""
         table = self.read(source, **reader_options)
-        _check_names(self._choices, table.cells.columns)
+        self._choices.check_names(table.cells.columns)
         if self.smell_model is not None:
             from cellsift.smells.bert.model_folder import ModelFolder
 
@@ -123,12 +128,12 @@ class Detector:
 
     def adopt(self, model: Model) -> Self:
         """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
-        _check_names(self._choices, model.table.cells.columns)
+        self._choices.check_names(model.table.cells.columns)
         model = model.with_rules(self._rules)
         self._model, self._smells = model, {}
         self._labels, self._skipped = {}, frozenset()
         self._labelled_model = LabelledModel(model, {})
-        self._choices, self._last_batch = replace(self._choices, decisions={}), None
+        self._choices, self._last = replace(self._choices, decisions={}), None
         return self
 
     @property
@@ -173,7 +178,7 @@ class Detector:
             merged = self._rules.followed_by(later)
             model = self._model and self._model.with_rules(merged).prepared()
             self._choose(**vars(self._choices.plus(later.options)))
-            self._rules, self._model, self._last_batch = merged, model, None
+            self._rules, self._model, self._last = merged, model, None
             self._labelled_model = None
 
     def learned_rules(self) -> str:
@@ -193,7 +198,7 @@ class Detector:
     @property
     def inputs(self) -> tuple[File, ...]:
         """The files of the fitted table, the last batch and the rules. No output replaces one."""
-        batch = self._last_batch.table.inputs if self._last_batch else ()
+        batch = self._last.detection.table.inputs if self._last else ()
         return (*self.table.inputs, *batch, *self._rules.files)
 
     @property
@@ -321,7 +326,13 @@ class Detector:
     def detect(self, source: Any = None, /, **reader_options: Any) -> Result:
         """Judge the fitted table or, given one, another table with the same columns."""
         table = self.table if source is None else self.read(source, **reader_options)
-        detection = self._own_detection() if source is None else self._new_detection(table)
+        basis, last = (self.labelled_model, replace(self._choices, decisions={})), self._last
+        if source is None:
+            detection = self._own_detection()
+        elif last and last.is_batch and last.detection.table is table and last.basis == basis:
+            detection = last.detection
+        else:
+            detection = self._new_detection(table)
         sizes = [len(label.wrong | label.right) for label in self._labels.values()]
         whole_rows = sizes.count(self.table.cells.width)
         findings = detection.findings(self._find_smells(table), whole_rows, self._choices.decisions)
@@ -330,7 +341,7 @@ class Detector:
             labelled_cells=sum(sizes) - whole_rows * self.table.cells.width,
             inputs=(*self.table.inputs, *self._rules.files, *self._model_files),
         )
-        self._last_batch = None if source is None else detection
+        self._last = _Judged(detection, source is not None, basis)
         for note in findings.notes:
             warnings.warn(note, CellsiftWarning, stacklevel=2)
         return Result(findings)
@@ -355,23 +366,9 @@ class Detector:
         write_model(self.saved(), path, self.inputs)
 
     def saved(self) -> SavedModel:
-        model = self.model
-        kept = np.union1d(model.reference_rows, np.array([*self._labels], np.intp))
-        places = {row: place for place, row in enumerate(kept.tolist())}
-        return SavedModel(
-            _some_rows(model.table, places),
-            np.searchsorted(kept, model.reference_rows),
-            model.layout.headers,
-            model.table_rows,
-            model.unique_shares,
-            model.method,
-            model.seed,
-            self._choices,
-            {places[row]: label for row, label in self._labels.items()},
-            frozenset(places[row] for row in self._skipped if row in places),
-            history=self.history,
-            rules=RuleSet(self._rules.statements),
-        )
+        with _CHANGING:
+            labelled, skipped = self.labelled_model, self._skipped
+        return labelled.saved(self._choices, skipped, self.history)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -413,10 +410,7 @@ class Detector:
         return kept[1]
 
     def _new_detection(self, table: Table) -> Detection:
-        basis = self.labelled_model, replace(self._choices, decisions={})
-        if self._last_batch and self._last_batch.table is table and self._last_basis == basis:
-            return self._last_batch
-        headers, self._last_batch, self._last_basis = table.cells.columns, None, basis
+        headers = table.cells.columns
         cells = self.model.layout.matched(headers).arrange(table.cells)
         if cells.is_empty():
             # A failed export must not pass for a batch with no wrong cells.
@@ -430,13 +424,13 @@ class Detector:
         return Detection(self.model.pipeline, inspector, table, cells, self.model.new_peers(cells))
 
     def _review_with(self, problem: str) -> Review:
-        """Of the batch that was judged last if it has this problem, or else of the own table."""
+        """As the user last saw it or, if that has no such problem, of the own table now."""
         decisions = {key: each for key, each in self.decisions.items() if key != problem}
-        if self._last_batch is not None:
-            review = self._last_batch.review(decisions)
-            if not self.model.is_whole or (review.cells["problem"] == str(problem)).any():
-                return review
-        return self._own_detection().review(decisions)
+        review = (self._last.detection if self._last else self._own_detection()).review(decisions)
+        if self.model.is_whole and str(problem) not in review.cells["problem"]:
+            own = self._own_detection().review(decisions)
+            return own if str(problem) in own.cells["problem"] else review
+        return review
 
     def _keep(self, decision: Decision) -> None:
         with _CHANGING:
@@ -450,9 +444,10 @@ class Detector:
         if (key := (self.ignore, self.smell_model)) not in known:
             report("Looking for smells")
             model = None if self.smell_model is None else os.fspath(self.smell_model)
+            ignore = [name.removeprefix(KIND_PREFIX) for name in self.ignore]
             is_profiled = table is self.table and self.model.is_whole
             profile = self.model.pipeline.profile if is_profiled else None
-            known[key] = find_smells(table, model=model, ignore=self.ignore, profile=profile)
+            known[key] = find_smells(table, model=model, ignore=ignore, profile=profile)
         return known[key]
 
     def _set(self, row: int, label: RowLabel | None) -> None:
@@ -468,7 +463,7 @@ class Detector:
         with _CHANGING:
             choices = Choices.checked(**(vars(self._choices) | changes))
             if self._model:
-                _check_names(choices, self.table.cells.columns)
+                choices.check_names(self.table.cells.columns)
             self._choices = choices
 
     def _row(self, row: Any) -> int:
@@ -500,29 +495,3 @@ def _rule_set(rules: str | os.PathLike[str] | RuleSet | None) -> RuleSet:
     if not isinstance(rules, str | os.PathLike):
         raise UsageError(f"rules is the path of a rules file, but {rules!r} was given.")
     return read_rules(rules)
-
-
-def _check_names(choices: Choices, columns: list[str]) -> None:
-    for name in choices.accept.keys() - columns:
-        raise unknown_name("column", name, columns)
-    if others := set(choices.ignored_kinds(columns)) - set(ERROR_KINDS):
-        from cellsift.smells import SMELL_KINDS
-
-        for name in others - set(SMELL_KINDS):
-            raise unknown_name("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
-
-
-def _some_rows(table: Table, places: Mapping[int, int]) -> Table:
-    rows = np.array([*places], np.intp)
-    odd_rows = tuple(
-        replace(odd, row=places[odd.row]) for odd in table.odd_rows if odd.row in places
-    )
-    cells = pl.DataFrame(
-        [series.alias("").gather(rows).alias(series.name) for series in table.cells]
-    )
-    covered = {
-        name: np.searchsorted(rows, np.intersect1d(hidden, rows))
-        for name, hidden in table.covered.items()
-    }
-    numbers = table.source_rows[rows]
-    return replace(table, cells=cells, source_rows=numbers, odd_rows=odd_rows, covered=covered)

@@ -23,6 +23,7 @@ from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_shar
 from cellsift.representation.relations.tally import Tally, count
 from cellsift.rules.stated import StatedRules, check_columns
 from cellsift.rules.statement import RuleSet
+from cellsift.storage.model_file import SavedModel
 from cellsift.support.arrays import Ints
 from cellsift.support.threads import in_threads
 from cellsift.tables.table import Table
@@ -158,6 +159,26 @@ class LabelledModel:
         examples = pipeline.table[np.array([*self.labels], np.intp)]
         return Repairer(pipeline.profile, examples, frame)
 
+    def saved(self, choices: Choices, skipped: frozenset[int], history: Any) -> SavedModel:
+        """The reference rows and the labelled ones, numbered by their place among themselves."""
+        model = self.model
+        kept = np.union1d(model.reference_rows, np.array([*self.labels], np.intp))
+        places = {row: place for place, row in enumerate(kept.tolist())}
+        return SavedModel(
+            _some_rows(model.table, places),
+            np.searchsorted(kept, model.reference_rows),
+            model.layout.headers,
+            model.table_rows,
+            model.unique_shares,
+            model.method,
+            model.seed,
+            choices,
+            {places[row]: label for row, label in self.labels.items()},
+            frozenset(places[row] for row in skipped if row in places),
+            history,
+            RuleSet(model.rules.statements),
+        )
+
     def own_inspector(self, choices: Choices) -> Inspector:
         model, rows = self.model, len(self.model.reference_rows)
         scope = f"{rows:,} {'sampled ' * (rows < model.table_rows)}row{'s' * (rows > 1)}"
@@ -198,3 +219,19 @@ class LabelledModel:
 
 def _unjudged(table: Table) -> tuple[tuple[int, ...], Mapping[str, Ints]]:
     return tuple(odd.row for odd in table.odd_rows), table.covered
+
+
+def _some_rows(table: Table, places: Mapping[int, int]) -> Table:
+    rows = np.array([*places], np.intp)
+    odd_rows = tuple(
+        replace(odd, row=places[odd.row]) for odd in table.odd_rows if odd.row in places
+    )
+    cells = pl.DataFrame(
+        [series.alias("").gather(rows).alias(series.name) for series in table.cells]
+    )
+    covered = {
+        name: np.searchsorted(rows, np.intersect1d(hidden, rows))
+        for name, hidden in table.covered.items()
+    }
+    numbers = table.source_rows[rows]
+    return replace(table, cells=cells, source_rows=numbers, odd_rows=odd_rows, covered=covered)

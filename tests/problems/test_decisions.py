@@ -121,7 +121,7 @@ def test_another_spelling_may_survive(detector):
     problem = problem_at(result := detector.detect(), 3, "status")
     assert result.spellings(problem) == [("delivered", 132), ("delivred", 2)]
     detector.label_cell(0, "status", wrong=False)
-    detector.approve(problem_at(detector.detect(), 3, "status"), spelling="delivred")
+    detector.approve(problem, spelling="delivred")
     result = detector.detect()
     assert result.fixed()["status"].value_counts().filter(status="delivred")["count"].item() == 133
     assert result.fixed()["status"][0] == "delivered"

@@ -6,7 +6,9 @@ from numbers import Real
 from typing import Any
 
 from cellsift.errors import UsageError
+from cellsift.findings.findings import ERROR_KINDS
 from cellsift.problems.decision import Decision
+from cellsift.support.unknown import unknown_name
 
 KIND_PREFIX = "kind:"
 """Names a kind where a column has the same name."""
@@ -25,6 +27,15 @@ class Choices:
     def ignored_kinds(self, columns: Collection[str]) -> list[str]:
         """A name that is one of the table's columns means that column alone."""
         return [name.removeprefix(KIND_PREFIX) for name in self.ignore if name not in columns]
+
+    def check_names(self, columns: list[str]) -> None:
+        for name in self.accept.keys() - columns:
+            raise unknown_name("column", name, columns)
+        if others := set(self.ignored_kinds(columns)) - set(ERROR_KINDS):
+            from cellsift.smells import SMELL_KINDS
+
+            for name in others - set(SMELL_KINDS):
+                raise unknown_name("column or kind", name, [*columns, *ERROR_KINDS, *SMELL_KINDS])
 
     def plus(self, options: Mapping[str, Any]) -> "Choices":
         """With any `threshold` of the options, and their `ignore` and `accept` as well."""

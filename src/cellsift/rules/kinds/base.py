@@ -13,9 +13,9 @@ from cellsift.profile.distinct import Distinct
 from cellsift.profile.table import TableProfile
 from cellsift.rules.fields import Fields
 from cellsift.support.arrays import Mask
+from cellsift.support.wording import quote
 
 BREAK_SCHEMA = pl.Schema({"row": pl.Int64, "reason": pl.String, "expected": pl.String})
-_LONGEST_QUOTE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class StatedValueRule(StatedRule):
         broken = is_filled(column.values) & ~self.obeys(column.values)
         values = column.values.filter(broken)
         said = pl.select(
-            reason=quoted(pl.lit(values)) + pl.lit(f" breaks your rule that {self.sentence()}"),
+            reason=quote_all(values) + pl.lit(f" breaks your rule that {self.sentence()}"),
             expected=pl.Series(self.expected(values), dtype=pl.String),
         )
         rows = np.flatnonzero(broken[column.codes])
@@ -83,8 +83,8 @@ def is_filled(texts: pl.Series) -> Mask:
     return (texts.str.strip_chars() != "").to_numpy()
 
 
-def quoted(text: pl.Expr) -> pl.Expr:
-    """Quoted and cut short, for any number of cells at once."""
-    is_long = text.str.len_chars() > _LONGEST_QUOTE
-    short = pl.when(is_long).then(text.str.head(_LONGEST_QUOTE - 1) + "…").otherwise(text)
-    return pl.lit("'") + short + pl.lit("'")
+def quote_all(texts: pl.Series) -> pl.Expr:
+    """`quote` of each text. Short, plain ones need no more than the marks."""
+    odd = texts.filter(~texts.str.contains("^[ -~]{0,30}$")).unique().to_list()
+    marked = pl.lit("'") + pl.lit(texts) + pl.lit("'")
+    return pl.lit(texts).replace_strict(odd, [*map(quote, odd)], default=marked) if odd else marked

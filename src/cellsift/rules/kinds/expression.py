@@ -13,7 +13,7 @@ from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import NUMERIC
 from cellsift.profile.distinct import Distinct
 from cellsift.rules.fields import Fields
-from cellsift.rules.kinds.base import StatedRule, breaks_in, is_filled, quoted
+from cellsift.rules.kinds.base import StatedRule, breaks_in, is_filled, quote_all
 from cellsift.rules.kinds.reading import days_of, numbers_of
 from cellsift.support.unknown import unknown_name
 
@@ -91,7 +91,7 @@ class Expression(StatedRule):
         rows = np.flatnonzero(fails & is_filled(cells.to_series(self.column.at)))
         rows = rows[~self._holds_exactly(typed[rows])]
         phrases = [
-            pl.lit(f"{name} ") + quoted(pl.lit(cells.to_series(self._column(name).at).gather(rows)))
+            pl.lit(f"{name} ") + quote_all(cells.to_series(self._column(name).at).gather(rows))
             for name in self._names
         ]
         reason = pl.lit(f"your rule {self.sentence()} fails for ")

@@ -13,7 +13,7 @@ import polars as pl
 from cellsift.errors import UsageError
 from cellsift.grouping.dependencies import Dependency
 from cellsift.representation.relations.tally import REST, Tally, key_hashes
-from cellsift.rules.kinds.base import StatedRule, breaks_in, is_filled, quoted
+from cellsift.rules.kinds.base import StatedRule, breaks_in, is_filled, quote_all
 from cellsift.support.hashing import hash_texts
 from cellsift.support.wording import listed
 
@@ -45,7 +45,7 @@ class GroupRule(StatedRule):
         keys = key_hashes(dependency, lambda at: hash_texts(cells.to_series(at)))
         rows = pl.DataFrame({"key": keys}).with_row_index("row").join(self._groups, "key")
         some = [cells.to_series(at).gather(rows["row"]) for at in range(cells.width)]
-        phrases = [pl.lit(f"{headers[at]} ") + quoted(pl.lit(some[at])) for at in dependency.keys]
+        phrases = [pl.lit(f"{headers[at]} ") + quote_all(some[at]) for at in dependency.keys]
         filled = np.all([is_filled(some[at]) for at in (*dependency.keys, dependency.column)], 0)
         return rows.with_columns(
             value=some[dependency.column], phrase=pl.concat_str(phrases, separator=" and ")
@@ -100,7 +100,7 @@ class Determines(GroupRule):
         rows = self._in_broken_groups(cells).filter(pl.col("value").ne_missing(pl.col("leader")))
         name = pl.lit(self.column.name)
         led = pl.format(
-            "{} rows with {} have {} {}", "most", "phrase", name, quoted(pl.col("leader"))
+            "{} rows with {} have {} {}", "most", "phrase", name, quote_all(rows["leader"])
         )
         tied = pl.format("the rows with {} differ in {}", "phrase", name)
         reason = pl.coalesce(led, tied) + pl.lit(f", and your rule is that {self.sentence()}")
