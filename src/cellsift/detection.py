@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
-from cellsift.checks.rule import TableRule
 from cellsift.findings.findings import Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
@@ -66,8 +65,6 @@ class Detection:
         if extra:
             names = listed([*map(repr, extra)])
             notes.append(f"Not judged, because the model has no such column: {names}.")
-        if not self._is_whole and (note := note_on_order(self._pipeline)):
-            notes.append(note)
         return Findings(
             review,
             self._decided(review),
@@ -151,14 +148,3 @@ class Detection:
         ]
         names = ("row", "value", "probability", "kind", "reason", "labelled")
         return pl.DataFrame(rows, {name: FLAG_SCHEMA[name] for name in names}, orient="row")
-
-
-def note_on_order(pipeline: Pipeline) -> str | None:
-    """What to tell the user when a table is judged in parts whose rows have no order."""
-    rules = [rule for rule in pipeline.rules if isinstance(rule, TableRule)]
-    if not (columns := dict.fromkeys(repr(rule.column.name) for rule in rules)):
-        return None
-    return (
-        f"The rules on {listed(columns)} that need the whole table in its order were not run. "
-        "Scan it on one machine for those."
-    )

@@ -14,7 +14,7 @@ import polars as pl
 
 from cellsift.detection import Detection
 from cellsift.errors import CellsiftWarning, TableError, UsageError
-from cellsift.findings.choices import KIND_PREFIX, Choices, text_of, texts
+from cellsift.findings.choices import Choices, text_of, texts
 from cellsift.findings.layout import Layout
 from cellsift.labels import RowLabel
 from cellsift.method import Method, resolve
@@ -31,6 +31,7 @@ from cellsift.support.arrays import Floats
 from cellsift.support.inputs import File, files_behind
 from cellsift.support.overwriting import output_path
 from cellsift.support.progress import report
+from cellsift.support.threads import refuse_fork
 from cellsift.support.unknown import unknown_name
 from cellsift.tables.reading import read_table
 from cellsift.tables.table import Table
@@ -138,6 +139,7 @@ class Detector:
 
     @property
     def model(self) -> Model:
+        refuse_fork()
         if self._model is None:
             raise UsageError("This detector has no table yet. Call fit(table) first.")
         return self._model
@@ -372,6 +374,7 @@ class Detector:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        refuse_fork()
         saved = read_model(path)
         if note := saved.note_on_origin(path):
             warnings.warn(note, CellsiftWarning, stacklevel=2)
@@ -381,6 +384,7 @@ class Detector:
 
     @classmethod
     def restore(cls, saved: SavedModel) -> Self:
+        refuse_fork()
         learned = saved.reference_rows, saved.table_rows, saved.unique_shares
         model = Model(saved.table, Layout(saved.column_order), *learned, saved.method, saved.seed)
         model = model.with_rules(saved.rules).prepared()
@@ -444,10 +448,13 @@ class Detector:
         if (key := (self.ignore, self.smell_model)) not in known:
             report("Looking for smells")
             model = None if self.smell_model is None else os.fspath(self.smell_model)
-            ignore = [name.removeprefix(KIND_PREFIX) for name in self.ignore]
+            columns = [name for name in self.ignore if name in self.table.cells.columns]
+            kinds = self._choices.ignored_kinds(columns)
             is_profiled = table is self.table and self.model.is_whole
             profile = self.model.pipeline.profile if is_profiled else None
-            known[key] = find_smells(table, model=model, ignore=ignore, profile=profile)
+            known[key] = find_smells(
+                table, model=model, ignore=columns, ignore_kinds=kinds, profile=profile
+            )
         return known[key]
 
     def _set(self, row: int, label: RowLabel | None) -> None:

@@ -43,7 +43,8 @@ def test_a_format_2_model_opens_whole():
     assert result.dismissed["cells"].to_list() == [1]
     batch = pl.DataFrame({"id": ["90", "91"], "city": ["Denvre", "Oslo"], "size": ["1", "1"]})
     errors = detector.detect(batch).errors.filter(probability=1)
-    assert errors["value", "suggestion"].rows() == [("Denvre", "Denver"), ("Oslo", None)]
+    assert errors["value"].to_list() == ["Denvre", "Oslo"]
+    assert changes(detector.detect(batch)) == {(0, "city", "Denver")}
 
 
 def test_format_2_labels_open_whole():

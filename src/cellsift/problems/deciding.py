@@ -1,7 +1,6 @@
 """From a problem as the user saw it to a decision that can be replayed on any batch."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -64,10 +63,10 @@ def decide(
         flags.fingerprints(names, singles["row"]), singles["value", "new"].rows(), strict=True
     )
     left_out = zip(flags.fingerprints(names, outside["row"]), outside["value"], strict=True)
-    is_rewrite = not is_typed and not cells["rewrite"].has_nulls()
-    decision = Decision(problem, approved, name, kind, reason, cells.height, values, dict(rows))
-    group = cells["group"][0] if is_rewrite else None
-    return replace(decision, left_out=dict(left_out), row_columns=names, group=group)
+    # What is left over from a decision on a rewrite says nothing about cells still to come.
+    is_rewrite = not is_typed and not cells["rewrite"].has_nulls() and cells["group"][0] == problem
+    about = problem, approved, name, kind, reason, cells.height
+    return Decision(*about, values, dict(rows), dict(left_out), names, is_rewrite)
 
 
 def cells_of(review: Review, problem: str) -> pl.DataFrame:

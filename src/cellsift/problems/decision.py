@@ -28,8 +28,8 @@ class Decision:
     """The texts of the cells that were left undecided, by their rows' fingerprints."""
     row_columns: tuple[str, ...] = ()
     """The columns that the fingerprints cover, so that a column added later changes none."""
-    group: str | None = None
-    """For a rewrite, the id under which its cells are flagged. It settles any that come."""
+    is_rewrite: bool = False
+    """Whether it also settles any other cell that is flagged under the problem's id."""
 
 
 def fingerprints(columns: Sequence[pl.Series], rows: pl.Series) -> list[str]:

@@ -28,7 +28,10 @@ FLAG_SCHEMA = pl.Schema(
         "corrected": pl.Boolean,
     }
 )
-CLAIM_SCHEMA = pl.Schema({"row": pl.Int64, "old": pl.String, "new": pl.String})
+CLAIM_SCHEMA = pl.Schema(
+    {"row": pl.Int64, "old": pl.String, "new": pl.String, "listed": pl.Boolean}
+)
+"""A cell is `listed` if the decision names its text, and not only its rewrite."""
 
 
 class Flags:
@@ -82,11 +85,11 @@ class Flags:
         by_row = by_row.with_columns(
             new=pl.Series([decision.rows[key][1] for key in by_row["key"]], dtype=pl.String)
         )
-        by_group = self.frame.filter(pl.col("group").eq_missing(decision.group))
+        by_group = self.frame.filter((pl.col("group") == decision.problem) & decision.is_rewrite)
         parts = [
-            by_row.drop("key"),
-            cells.join(news, "old"),
-            by_group.select("row", old="value", new="suggestion"),
+            by_row.drop("key").with_columns(listed=True),
+            cells.join(news, "old").with_columns(listed=True),
+            by_group.select("row", old="value", new="suggestion", listed=False),
         ]
         left_out = self._among(cells, decision, decision.left_out)["row"]
         claims = pl.concat(parts).filter(

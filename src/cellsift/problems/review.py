@@ -75,7 +75,7 @@ class Review:
                 )
             )
             left_out.append(rows.to_frame("row").with_columns(column))
-        latest = pl.concat(claims).unique(_CELL, keep="last")
+        latest = pl.concat(claims).sort("listed", maintain_order=True).unique(_CELL, keep="last")
         # What was said of one cell outranks what was said of a set.
         labelled = self.flags.frame.filter("labelled").select(*_CELL, "corrected")
         latest = latest.join(labelled, _CELL, "left", nulls_equal=True).filter(

@@ -47,7 +47,7 @@ _REQUIRED = {
     "cells": lambda part: type(part) is int,
 }
 _OPTIONAL = {
-    "group": _is_text,
+    "is_rewrite": lambda part: type(part) is bool,
     "values": lambda part: type(part) is dict and all(map(_is_text_or_null, part.values())),
     "rows": lambda part: type(part) is dict and all(map(_is_change, part.values())),
     "left_out": lambda part: type(part) is dict and all(map(_is_text, part.values())),
