@@ -2,8 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# The tests that need no extra, and the docstring examples. A warning fails them.
+BASE_TESTS := -q -W error -m "not (neural or sdv or sql or spark or browser or tools)" \
+	tests --doctest-modules src --ignore src/cellsift/spark
 
-.PHONY: demo test check format raha clean
+.PHONY: demo test test-in check format raha clean
 
 demo: .venv/.base
 	@mkdir -p build/demo
@@ -16,7 +19,11 @@ demo: .venv/.base
 	@echo "Open build/demo/report.html, or label rows with: $(BIN)/cellsift label examples/orders.csv"
 
 test: check
-	$(BIN)/pytest -q -m "not (neural or sdv or sql or spark or browser)"
+	$(BIN)/pytest $(BASE_TESTS)
+
+# The same tests in an environment that is already set up: `make test-in ENVIRONMENT=folder`.
+test-in:
+	$(ENVIRONMENT)/bin/pytest -p no:cacheprovider $(BASE_TESTS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import distributions
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
+MOST_BYTES = 400_000_000
 REPORTS = ["report.html", "report.xlsx", "report.csv", "report.json", "report.parquet"]
 
 
@@ -31,9 +33,18 @@ def check_page(table: Path) -> None:
             assert client.get(f"/token/{path}").status_code == 200, path
 
 
+def check_size() -> None:
+    """Compiled files count, and the installer does not."""
+    own = [each for each in distributions() if each.name not in ("pip", "setuptools")]
+    size = sum(Path(file.locate()).stat().st_size for each in own for file in each.files or ())
+    print(f"The base install takes {size / 1e6:.0f} MB.")
+    assert size < MOST_BYTES
+
+
 def check(table: Path) -> None:
     assert find_spec("torch") is None, "The base install brought PyTorch."
     assert Path(str(files("cellsift"))).is_relative_to(sys.prefix), "This is not the install."
+    check_size()
     sys.addaudithook(refuse_network)
 
     from cellsift.cli import main
