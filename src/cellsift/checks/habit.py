@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from cellsift.support.arrays import Floats, Ints
+
 _STEEPNESS = 3
 
 
@@ -17,7 +21,7 @@ class Habit(NamedTuple):
     """
 
     def strength(self, keeping: float, breaking: float) -> float:
-        """Count distinct values or groups: a copy of a value is no further evidence.
+        """Count distinct values or groups, or sum their `evidence`; never count rows.
 
         Where nothing breaks the habit yet, this is the strength of the first value that does.
         """
@@ -33,3 +37,8 @@ def either(*strengths: float) -> float:
     for strength in strengths:
         innocence *= 1 - strength
     return 1 - innocence
+
+
+def evidence(counts: Ints) -> Floats:
+    """What each distinct value adds to a habit or to its exceptions: its copies add ever less."""
+    return np.sqrt(counts)

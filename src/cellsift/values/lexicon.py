@@ -12,7 +12,6 @@ from cellsift.values.texts import Texts, powers
 
 SHORTEST, LONGEST = 3, 20
 LEXICON_PATH = Path(__file__).parents[1] / "weights" / "lexicon.npz"
-FILTER_BITS = 24
 WHOLE, SHORTENED = 0, 1
 """The two sets in the filter: the words, and the words less one letter."""
 
@@ -54,13 +53,18 @@ class Spellings:
         return (edged[:, :-2] * 27 + edged[:, 1:-1]) * 27 + edged[:, 2:]
 
 
-def filter_places(hashes: Hashes, subset: int) -> list[Ints]:
-    """The bits of the Bloom filter that stand for each hash."""
+def filter_places(hashes: Hashes, subset: int, size: int) -> list[Ints]:
+    """The bits that stand for each hash in a Bloom filter of `size` bits, a power of two."""
     places: list[Ints] = []
     for _ in range(4):
         hashes = combine(hashes, subset + 1)
-        places.append((hashes >> np.uint64(64 - FILTER_BITS)).view(np.int64))
+        places.append((hashes >> np.uint64(65 - size.bit_length())).view(np.int64))
     return places
+
+
+def filter_holds(bits: Ints, hashes: Hashes, subset: int = WHOLE) -> Mask:
+    places = filter_places(hashes, subset, 8 * len(bits))
+    return np.bitwise_and.reduce([bits.take(at >> 3) >> (at & 7) for at in places]) & 1 == 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +74,7 @@ class Lexicon:
     """How unlikely each letter trigram is in English."""
 
     def holds(self, hashes: Hashes, subset: int = WHOLE) -> Mask:
-        found = [self.bits.take(at >> 3) >> (at & 7) for at in filter_places(hashes, subset)]
-        return np.bitwise_and.reduce(found) & 1 == 1
+        return filter_holds(self.bits, hashes, subset)
 
     def is_one_slip_away(self, words: Spellings) -> Mask:
         """Whether a letter added, dropped or exchanged turns a listed word into each of these."""
