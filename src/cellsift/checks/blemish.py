@@ -50,6 +50,8 @@ class Blemish(NamedTuple):
 class BlemishRule(ValueRule):
     is_general = True
     blemishes: ClassVar[tuple[Blemish, ...]]
+    prose_tolerance: ClassVar[float] = 1
+    """Scales the tolerances in prose, which is neither joined nor grouped on."""
 
     @classmethod
     def for_columns(cls, profile: TableProfile) -> list[Self]:
@@ -90,12 +92,15 @@ class BlemishRule(ValueRule):
     def strength(self, blemish: Blemish) -> float:
         """From the table that was learned from, however much of a later batch has the fault."""
         column = self.column
-        breaking = blemish.marks(column.values)
+        breaking = blemish.marks(column.values) & ~column.is_placeholder
         keeping = column.is_real & ~breaking
         if blemish.contrast:
             keeping &= column.values.str.contains(blemish.contrast).to_numpy()
         weights = evidence(column.counts)
-        return blemish.habit.strength(weights @ keeping, weights @ breaking)
+        habit = blemish.habit
+        if column.content == Content.PROSE:
+            habit = habit._replace(tolerance=habit.tolerance * self.prose_tolerance)
+        return habit.strength(weights[keeping].sum(), weights[breaking].sum())
 
 
 def shown(value: str, expected: str | None) -> str:

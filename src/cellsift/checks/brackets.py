@@ -11,10 +11,12 @@ _TEXT = WORDS | {Content.CODE}
 def _unpaired(name: str, opening: str, closing: str) -> Blemish:
     other = rf"[^\{opening}\{closing}]"
     pair = rf"\{opening}{other}*\{closing}"
-    for _ in range(3):
+    for _ in range(9):
         pair = rf"\{opening}(?:{other}|{pair})*\{closing}"
     # A closing bracket alone also ends a list's number or a smile; intervals mix the two kinds.
-    excuses = rf"^(?:{other}|{pair}|(?:^|\s)[0-9a-zA-Z]\.?\)|[:;]-?[()])*$|^[(\[][-0-9., ]+[)\]]$"
+    excuses = (
+        rf"^(?:{other}|{pair}|(?:^|\s)[0-9a-zA-Z]\.?\)|[:;]-?[()])*$|^[(\[][-0-9., ]+[)\]]$|[（）]"
+    )
     pattern = rf"[\{opening}\{closing}]"
     return Blemish(
         f"has a {name} without its pair", pattern, None, Habit(0.9, 0.08), _TEXT, "", excuses

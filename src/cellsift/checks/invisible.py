@@ -35,6 +35,7 @@ class Invisible(BlemishRule):
             "$1 $2",
             Habit(0.9, 0.3),
             frozenset(Content) - {Content.PROSE},
+            contrast=" ",
         ),
     )
 

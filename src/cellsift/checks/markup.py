@@ -20,7 +20,7 @@ class Markup(BlemishRule):
             r"|[a-zA-Z](?:acute|grave|uml|circ|tilde|cedil|ring|slash)|reg|copy|trade|deg|hellip);",
             html.unescape,
             Habit(0.95, 0.4),
-            unless=_TAG,
+            unless=rf"{_TAG}|</",
         ),
         Blemish("holds an HTML tag", _TAG, "", Habit(0.8, 0.02), WORDS),
         Blemish(

@@ -12,6 +12,7 @@ _SHORT = WORDS - {Content.PROSE}
 class Punctuation(BlemishRule):
     kind = "punctuation"
     error_kind = "format"
+    prose_tolerance = 0.3
     blemishes = (
         Blemish(
             "ends in a stray separator",
@@ -48,7 +49,7 @@ class Punctuation(BlemishRule):
             r'""+([^\s",:}\]])|([^\s",:=\[])""+',
             '$2"$1',
             Habit(0.9, 0.3),
-            _NOT_NUMERIC,
+            WORDS,
         ),
         Blemish(
             "has a doubled apostrophe",
@@ -61,13 +62,14 @@ class Punctuation(BlemishRule):
             "is wrapped in quotes",
             r"""^"+([^"]+)"+$|^'([^']+)'$|^`([^`]+)`$|^\[["']([^"']+)["']\]$""",
             "$1$2$3$4",
-            Habit(0.8, 0.03),
+            Habit(0.8, 0.02),
+            frozenset(Content) - {Content.PROSE},
         ),
         Blemish(
             "ends in a full stop, unlike the rest of the column",
             r"([a-z]{6}|[a-z]{2} [a-z]{4,})\.$",
             "$1",
-            Habit(0.7, 0.012),
+            Habit(0.65, 0.006),
             WORDS,
             unless=r"\. ",
         ),

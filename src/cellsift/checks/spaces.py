@@ -16,6 +16,7 @@ _TRAILING = Blemish("ends in a space", rf"(\S){_SPACE}+$", "$1", Habit(0.95, 0.5
 class Spaces(BlemishRule):
     kind = "spaces"
     error_kind = "format"
+    prose_tolerance = 0.3
     blemishes = (
         _LEADING,
         _TRAILING,
@@ -57,7 +58,7 @@ class Spaces(BlemishRule):
             Habit(0.7, 0.025),
             WORDS,
             # A hyphen that waits for its word: "pre- and post-war".
-            unless=r"(?i)- (and|or|to|und|oder|bzw|u|en|of|och|og|ja|és)[ .]",
+            unless=r"(?i)- (and|or|to|und|oder|bzw|u|en|of|och|og|ja|és)[ .]| (und|oder|en|of) -",
         ),
         Blemish(
             "has a space just inside a bracket",

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cellsift.values import standards
+from cellsift.values.contacts import ANY_POSTCODE, HOST
+from cellsift.values.headers import is_headed
+from cellsift.values.phones import has_phone_form
 
 if TYPE_CHECKING:
     from cellsift.profile.column import ColumnProfile
@@ -56,6 +59,8 @@ _HEADERS = {
     Content.LONGITUDE: "lon|lng|long|longitude|longitud|longitudine|l[aä]e?ngengrad",
     Content.ID: "id|ids|uuid|guid|key|pk|hash|objectid|fid|identifier|serial",
     Content.CODE: "code|cd|codigo|c[oó]d|codice|fips|sku|isbn|issn|ean|upc|gtin|ssn|naics|geoid",
+    Content.EMAIL: "e ?mail|mail|courriel|correo",
+    Content.URL: "urls?|domains?|website|web|homepage|link",
     Content.PHONE: r"\w*phone|tel|tel[eé]fon[eo]?|t[eé]l[eé]phone|fax|mobile",
     Content.POSTCODE: r"zip|zipcode|postcode|postal|postalcode|post code|plz|postleitzahl|cep"
     "|pincode",
@@ -66,12 +71,16 @@ _HEADERS = {
     Content.LANGUAGE: r"language\w*|lang|locale|sprache|langue|idioma|lingua",
 }
 _COUNTING = "count|number of|num|total|pct|percent|rate|ratio|per|mean|avg|population"
+_PEOPLE = (
+    "(first|last|given|family|middle|full|nick|user|sur|fore) ?names?|vornamen?|nachname|pr[eé]nom"
+    "|apellidos?|cognome|author|artist|athlete|player|person|actor|director"
+)
 _EMAIL = r"[^@\s/:]+@[^@\s/:]+\.[^\W\d_]{2,}"
-_URL = r"(?i:(https?|ftp)://|www\.)\S+"
+_URL = r"(?i:(https?|ftp):/|www\.)\S+"
 _PLAINLY_PHONE = r"\(\d{3}\) ?\d{3}-\d{4}|\d{3}([-.])\d{3}\1\d{4}|\+\d{1,3}[ -][\d ()-]{7,16}"
-_POSTCODE = r"(?=.*\d)[A-Za-z\d]{2,8}([ -][A-Za-z\d]{2,4})?(\.0)?"
 _PLAINLY_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|\d{5}-\d{4}"
 _MONEY = r"[-−(]?([$€£¥₹]|R\$) ?[-−]?[\d.,' ]+\)?|[-−]?[\d.,' ]+[$€£¥₹]"
+_DOCUMENT = r"""(?s)(<[\w?]|\[?\s*\{\s*["']).*"""
 _JOINED_WORDS = r"([a-z]?|[a-z]{4,}|Mc|Mac)([A-Z][a-z]{2,})+([A-Z]{2,3})?"
 _WELL_KNOWN_COUNTRIES = re.compile(
     "(?i)united (states|kingdom)|germany|france|china|india|brazil|canada|japan|spain|italy"
@@ -90,8 +99,7 @@ class _Spread:
         self.places, counts = np.unique(chosen, return_counts=True)
         self.weights = counts / counts.sum()
         self.values = [each.strip()[:200] for each in column.values.gather(self.places).to_list()]
-        parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
-        self.header = " ".join(re.findall(r"[^\W\d_]+", parted.lower()))
+        self.header = column.name
 
     def share(self, test: Callable[[str], object]) -> float:
         return float(self.weights @ [bool(test(value)) for value in self.values])
@@ -103,7 +111,7 @@ class _Spread:
         return self.share(lambda value: standards.plain(value) in names) > _MOST
 
     def is_headed(self, content: Content) -> bool:
-        return re.search(rf"\b({_HEADERS[content]})\b", self.header) is not None
+        return is_headed(self.header, _HEADERS[content])
 
 
 def content_of(column: "ColumnProfile") -> Content:
@@ -120,12 +128,21 @@ def content_of(column: "ColumnProfile") -> Content:
     return _standard(spread) or _kind_of_text(column, spread)
 
 
+def names_people(column: "ColumnProfile") -> bool:
+    """Whether the header says that it holds people's names, whose spelling is their own."""
+    return is_headed(column.name, _PEOPLE)
+
+
 def _contact(spread: _Spread) -> Content | None:
-    if not re.search(r"\b(" + _COUNTING + r")\b", spread.header):
-        if spread.is_headed(Content.POSTCODE) and spread.mostly(_POSTCODE):
+    if not is_headed(spread.header, _COUNTING):
+        if spread.is_headed(Content.POSTCODE) and spread.mostly(rf"{ANY_POSTCODE}(\.0)?"):
             return Content.POSTCODE
-        if spread.is_headed(Content.PHONE) and spread.share(_is_dialled) > _MOST:
+        if spread.is_headed(Content.PHONE) and spread.share(has_phone_form) > _MOST:
             return Content.PHONE
+        if spread.is_headed(Content.URL) and spread.mostly(rf"{HOST}([/;,].*)?"):
+            return Content.URL
+        if spread.is_headed(Content.EMAIL) and spread.share(re.compile(_EMAIL).fullmatch) > 0.4:
+            return Content.EMAIL
     if max(map(len, spread.values)) < 6:
         return None
     patterns = {
@@ -135,11 +152,6 @@ def _contact(spread: _Spread) -> Content | None:
         Content.POSTCODE: _PLAINLY_POSTCODE,
     }
     return next((content for content, each in patterns.items() if spread.mostly(each)), None)
-
-
-def _is_dialled(value: str) -> bool:
-    number = re.sub(r"(?i) ?(x|ext\.?) ?\d+$|\.0$", "", value)
-    return bool(re.fullmatch(r"\+?([ ()./-]*\d){7,15}", number))
 
 
 def _kind_of_number(column: "ColumnProfile", spread: _Spread, numbers: np.ndarray) -> Content:
@@ -157,7 +169,7 @@ def _kind_of_number(column: "ColumnProfile", spread: _Spread, numbers: np.ndarra
         is_label = spread.is_headed(Content.ID) or spread.is_headed(Content.CODE)
         if mostly((numbers >= first) & (numbers <= last)) and not is_label:
             return Content.YEAR
-        is_label &= not re.search(rf"\b({_COUNTING})\b", spread.header)
+        is_label &= not is_headed(spread.header, _COUNTING)
         is_padded = spread.share(re.compile(r"0\d+").fullmatch) > 0.1
         if is_label or is_padded or _is_serial(column, spread, numbers):
             is_id = spread.is_headed(Content.ID) or _is_unique(column)
@@ -208,6 +220,8 @@ def _standard(spread: _Spread) -> Content | None:
 
 
 def _kind_of_text(column: "ColumnProfile", spread: _Spread) -> Content:
+    if spread.mostly(_DOCUMENT):
+        return Content.CODE
     is_unique = _is_unique(column)
     if spread.share(_is_code) > _MOST:
         is_opaque = spread.mostly(r"(?i)(0x)?[\da-f-]{16,}") or spread.is_headed(Content.ID)

@@ -1,8 +1,10 @@
 """Which words exist, how common they are in a language, and which are one slip from another."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -125,6 +127,14 @@ def vocabulary_of(language: str) -> Vocabulary:
     return Vocabulary(hashes, np.exp2(bits / np.float32(-8)), alphabet)
 
 
+def corrections(words: Sequence[str], language: str = "en") -> list[Correction]:
+    """The common words of a language that are one slip from each of these."""
+    found = vocabulary_of(language).corrections(words)
+    # Of the hundreds of edits tried on a word, one may share a common word's short hash.
+    listed = is_listed(spell([each.word for each in found])) if found else ()
+    return list(compress(found, listed))
+
+
 def language_of(words: Spellings, counts: Floats) -> str | None:
     """The language in which these words are likeliest; None if most are in no language."""
     floor = 1e-8
@@ -145,6 +155,10 @@ def recased(word: str, like: str) -> str:
     if like.isupper():
         return word.upper()
     return word.capitalize() if like[:1].isupper() else word
+
+
+def replace_word(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![^\W_]){re.escape(old)}(?![^\W_])", new, text)
 
 
 @cache

@@ -1,0 +1,64 @@
+"""A value that breaks its column's habit of capitals."""
+
+from cellsift.checks.blemish import Blemish, BlemishRule
+from cellsift.checks.habit import Habit
+from cellsift.profile.content import NUMERIC, WORDS, Content
+from cellsift.profile.table import TableProfile
+
+_UPPER, _LOWER = "[A-ZÀ-ÖØ-ÞА-Я]", "[a-zà-öø-þа-я]"
+_EXCUSED = r"/|^(?i:n/?a|null|none|nan|unknown|other|total|all|tb[ad])$"
+_GAP = "[ ,.&]+"
+_CASED = frozenset(Content) - NUMERIC - {Content.URL, Content.PROSE, Content.PHONE}
+
+
+def _capitalised(value: str) -> str:
+    return value[0].upper() + value[1:]
+
+
+class LetterCase(BlemishRule):
+    kind = "case"
+    error_kind = "format"
+    prose_tolerance = 0.3
+    blemishes = (
+        Blemish(
+            "has capitals, unlike the rest of the column",
+            _UPPER,
+            str.lower,
+            Habit(0.85, 0.025),
+            _CASED,
+            contrast=_LOWER,
+            unless=_EXCUSED,
+        ),
+        Blemish(
+            "has small letters, unlike the rest of the column",
+            _LOWER,
+            str.upper,
+            Habit(0.85, 0.02),
+            _CASED,
+            contrast=_UPPER,
+            unless=_EXCUSED,
+        ),
+        Blemish(
+            "begins with a small letter, unlike the rest of the column",
+            rf"^{_LOWER}{{4,}}(?: |$)",
+            _capitalised,
+            Habit(0.7, 0.01),
+            WORDS,
+            contrast=rf"^{_UPPER}{_LOWER}",
+        ),
+        Blemish(
+            "is all in capitals, unlike the rest of the column",
+            rf"^{_UPPER}{{2,}}{_GAP}(?:{_UPPER}+{_GAP})*{_UPPER}{{6,}}(?:{_GAP}{_UPPER}*)*$",
+            None,
+            Habit(0.7, 0.008),
+            WORDS,
+            contrast=rf" {_UPPER}?{_LOWER}",
+        ),
+    )
+
+    def sentence(self) -> str:
+        return f"{self.column.name} keeps to one use of capitals"
+
+
+def find(profile: TableProfile) -> list[LetterCase]:
+    return LetterCase.for_columns(profile)

@@ -1,0 +1,171 @@
+"""Words that exist in no language, and are one slip from a word of the column or its language.
+
+Each such word is either a slip or a name that no list has. The odds follow Kernighan, Church and
+Gale's noisy channel, with both rates taken from the column: where many words are unlisted, one
+more is no surprise.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cellsift.checks.blemish import WEAKEST
+from cellsift.checks.habit import evidence
+from cellsift.checks.rule import ValueRule, Violation
+from cellsift.profile.content import WORDS, names_people
+from cellsift.profile.table import TableProfile
+from cellsift.profile.words import Words
+from cellsift.representation.column import Column
+from cellsift.support.arrays import Floats, Ints
+from cellsift.support.wording import quote
+from cellsift.values.spelling import LANGUAGES, corrections, recased, replace_word, vocabulary_of
+from cellsift.values.typos import edit_between
+
+_SHORTEST = 4
+_CERTAINTY = 0.95
+_SLIP_RATE, _UNLISTED_RATE, _PRIOR_WORDS = 0.002, 0.02, 200
+"""The shares of slips and of unlisted words that are expected, and the words that is worth."""
+_LETTER_CHOICES = 9
+_LANGUAGE_WORDS = 30_000
+_RELATIVES = {True: 0.004, False: 0.15}
+"""How many unlisted relatives a common word has, and how many a name or a term."""
+_MOST_EXAMINED = 3000
+
+
+class _Suspect(NamedTuple):
+    word: int
+    ratio: float
+    """How much likelier its spelling is as a slip than as an unlisted word."""
+    right: str | None
+    """None where two words are about as likely."""
+    is_in_column: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Misspellings(ValueRule):
+    kind = "spelling"
+    error_kind = "typo"
+    is_general = True
+
+    def sentence(self) -> str:
+        return f"the words of {self.column.name} are spelt right"
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        if not len(self._words):
+            return
+        if column.is_reference:
+            words, suspects = self._words, self._own_suspects
+        else:
+            words = Words(column.values, np.ones(len(column.values)))
+            suspects = self._suspects(words) if len(words) else []
+        if not suspects:
+            return
+        places = np.full(len(words), -1)
+        places[[each.word for each in suspects]] = np.arange(len(suspects))
+        tokens = np.flatnonzero(places[words.codes] >= 0)
+        odds = self._prior_odds * self._fitting(words, tokens)
+        odds *= np.array([each.ratio for each in suspects])[places[words.codes[tokens]]]
+        strengths = _CERTAINTY * odds / (1 + odds)
+        found: dict[int, Violation] = {}
+        for place in np.argsort(-strengths, kind="stable")[: np.sum(strengths >= WEAKEST)].tolist():
+            at, written = words.tokens.row(int(tokens[place]))
+            suspect, strength = suspects[places[words.codes[tokens[place]]]], strengths[place]
+            if at not in found:
+                expected = _mended(column.values[at], written, suspect.right)
+                reason = self._reason(written, suspect)
+                found[at] = Violation(at, float(strength), reason, expected)
+            elif strength >= 0.5 and (mended := found[at].expected):
+                expected = _mended(mended, written, suspect.right) or mended
+                found[at] = found[at]._replace(expected=expected)
+        yield from found.values()
+
+    @cached_property
+    def _words(self) -> Words:
+        return Words(self.column.values, evidence(self.column.counts))
+
+    @cached_property
+    def _own_suspects(self) -> list[_Suspect]:
+        return self._suspects(self._words)
+
+    @cached_property
+    def _prior_odds(self) -> float:
+        """Slips to unlisted words in the column, by expectation-maximisation."""
+        words, suspects = self._words, self._own_suspects
+        ratios = np.array([each.ratio for each in suspects])
+        unlisted = np.count_nonzero(words.is_unlisted & (words.lengths >= _SHORTEST))
+        slips = 0.0
+        for _ in range(5):
+            names = unlisted - slips + _UNLISTED_RATE * _PRIOR_WORDS
+            odds = (slips + _SLIP_RATE * (_PRIOR_WORDS + words.weights.sum() / 4)) / names
+            slips = float(np.sum(odds * ratios / (1 + odds * ratios)))
+        return odds / 30 if names_people(self.column) else odds
+
+    def _suspects(self, words: Words) -> list[_Suspect]:
+        own = self._words
+        odd = np.flatnonzero(words.is_unlisted & (words.lengths >= _SHORTEST))[:_MOST_EXAMINED]
+        written = words.tokens["word"].gather(words.firsts[odd]).to_list()
+        odd = odd[np.array([w.islower() or w.istitle() or w.isupper() for w in written], np.bool_)]
+        if not len(odd):
+            return []
+        texts = words.distinct.gather(odd).to_list()
+        total = own.weights.sum()
+        uses = np.maximum(own.vocabulary.frequency(words.spellings.hashes[odd]) * total, 1)
+        # Each right word's share of the text, and the number of words that it was one of.
+        rights: list[dict[str, tuple[float, int]]] = [{} for _ in texts]
+        common = set()
+        for at, right, share in corrections(texts, own.language) if own.language else ():
+            rights[at][right] = share, _LANGUAGE_WORDS
+            common.add(right)
+        in_column = set()
+        for at, right, share in own.vocabulary.corrections(texts):
+            # The column speaks for a word by as much as it uses it more.
+            if (lead := share * total - uses[at]) > 0.01:
+                rights[at][right] = lead / (total + _PRIOR_WORDS), len(own) + _PRIOR_WORDS
+                in_column.add(right)
+        suspects = []
+        for word, text, found, used in zip(odd.tolist(), texts, rights, uses, strict=True):
+            ways = {right: _ratio(text, right, *found[right], right in common) for right in found}
+            if ways:
+                best, ratio = max(ways, key=ways.__getitem__), sum(ways.values())
+                sure = best if ways[best] > 0.6 * ratio else None
+                suspects.append(_Suspect(word, ratio / used**3, sure, best in in_column))
+        return suspects
+
+    def _fitting(self, words: Words, tokens: Ints) -> Floats:
+        """Less than 1 for a word whose value has others that are foreign to the column."""
+        is_known = self._words.vocabulary.frequency(words.spellings.hashes) > 0
+        is_known &= ~words.is_unlisted
+        if self._words.language:
+            is_known = vocabulary_of(self._words.language).frequency(words.spellings.hashes) > 0
+        is_long = (words.lengths >= _SHORTEST)[words.codes]
+        others = np.bincount(words.owners, is_long)[words.owners[tokens]] - 1
+        known = np.bincount(words.owners, is_long & is_known[words.codes])[words.owners[tokens]]
+        return ((known + 1) / (others + 1)) ** 2
+
+    def _reason(self, written: str, suspect: _Suspect) -> str:
+        if suspect.right is None:
+            return f"{quote(written)} is no known word, and is one slip from several"
+        right = quote(recased(suspect.right, written))
+        if suspect.is_in_column or self._words.language is None:
+            return f"{quote(written)} is no known word, and is one slip from this column's {right}"
+        language = LANGUAGES[self._words.language]
+        return f"{quote(written)} is no known word, and is one slip from the {language} {right}"
+
+
+def _ratio(written: str, right: str, share: float, words: int, is_common: bool) -> float:
+    """An unlisted word comes about by chance, or as a relative of one of `words` others."""
+    edit = edit_between(right, written)
+    by_chance = _LETTER_CHOICES ** -(len(written) + 1.0)
+    as_relative = edit.chance * edit.kinship * _RELATIVES[is_common] / words
+    return share * edit.chance / (by_chance + as_relative)
+
+
+def _mended(value: str, written: str, right: str | None) -> str | None:
+    return right and replace_word(value, written, recased(right, written))
+
+
+def find(profile: TableProfile) -> list[Misspellings]:
+    return [Misspellings(column) for column in profile.columns if column.content in WORDS]
