@@ -132,20 +132,27 @@ class CodeForm(ValueRule):
             return False
         if self._serials is None:
             return False
-        number, (widest, highest, is_padded) = int(found[2]), self._serials
+        number, (widest, lowest, highest, is_padded) = int(found[2]), self._serials
         if len(found[2]) > widest:
             return number < 3 * highest or (not found[1] and widest < 7)
-        return not is_padded and widest < 8
+        # Numbers that all start well above 10000 did not count up from 9999.
+        is_clear = widest > 4 and len(found[2]) == widest - 1 and lowest > 1.3 * 10 ** len(found[2])
+        return not is_padded and widest < 8 and not is_clear
 
     @cached_property
-    def _serials(self) -> tuple[int, float, bool] | None:
-        """Of the last number in the usual codes: its most digits, its highest value, and zeros."""
+    def _serials(self) -> tuple[int, float, float, bool] | None:
+        """The digits, the range and any padding of the usual codes' last number."""
         values = self.column.values
         last = values.filter(values.str.contains(self._regex)).str.extract(r"([0-9]+)[^0-9]*$")
         if last.null_count():
             return None
         numbers = last.cast(pl.Float64).to_numpy()
-        return max(map(len, last)), float(numbers.max()), bool(last.str.contains("^0.").any())
+        return (
+            max(map(len, last)),
+            numbers.min(),
+            numbers.max(),
+            bool(last.str.contains("^0.").any()),
+        )
 
 
 def _outline(form: str) -> str:
@@ -187,6 +194,9 @@ def _rule_of(column: ColumnProfile) -> CodeForm | None:
         covered = sum(counts[form] for form in forms) / len(some)
         if covered >= _LEAST_COVERED and (best is None or covered > best[0] + 0.02):
             best = covered, forms, way
+    # Postcodes in many forms come from many countries, and so may the rest.
+    if best and len(best[1]) > 2 and column.content is Content.POSTCODE:
+        return None
     if best is None or re.fullmatch(r"-?9+\.9+", best[1][0]):
         return None
     obeying = round(best[0] * column.real_rows)

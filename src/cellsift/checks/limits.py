@@ -11,6 +11,7 @@ from cellsift.checks.habit import Habit
 from cellsift.checks.rule import Rule, ValueRule, Violation
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import QUANTITIES, Content
+from cellsift.profile.sizes import is_signed
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats, Mask
@@ -59,8 +60,6 @@ _QUANTITIES = (
     _Quantity("a quantity", "quantity|qty|units|stock", 0, habit=Habit(0.65, 0.01)),
 )
 _SCALES = (1, 5, 7, 10, 100)
-_SIGNED = "change|diff|difference|delta|growth|increase|decrease|net|log|error|anomaly|variance|new"
-_APART_FROM_ZERO = _Quantity("a value", "", 0, habit=Habit(0.8, 0.02))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +80,7 @@ class Limits(ValueRule):
     def violations(self, column: Column) -> Iterator[Violation]:
         numbers, quantity = column.value_numbers, self.quantity
         beyond = np.flatnonzero(quantity.excludes(numbers))
-        if quantity is _APART_FROM_ZERO:
-            reason = "is negative, while the column's values lie well above zero"
-        else:
-            reason = f"cannot be {quantity.noun}, which {quantity.span}"
+        reason = f"cannot be {quantity.noun}, which {quantity.span}"
         for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
             said = f"{quote(column.values[at])} {reason}"
             yield Violation(at, self.strength, said, cause="low" if numbers[at] < 0 else "high")
@@ -102,19 +98,13 @@ def find(profile: TableProfile) -> Iterator[Rule]:
 
 
 def _quantity_of(column: ColumnProfile) -> _Quantity | None:
-    if is_headed(column.name, _SIGNED):
+    if is_signed(column):
         return None
-    numbers = column.numbers
     for quantity in _QUANTITIES:
         if is_headed(column.name, quantity.headers) and _stops_at(column, quantity):
             return quantity
     if top := _top_of_scale(column):
         return _Quantity("on the column's scale", "", -inf, top, Habit(0.75, 0.025))
-    positive = np.sort(numbers[numbers > 0])
-    if column.content is not Content.MONEY and len(positive) >= 10 and not (numbers == 0).any():
-        low, middle = positive[len(positive) // 100], positive[len(positive) // 2]
-        if low > 0.3 * middle and not (abs(numbers) < low / 3).any():
-            return _APART_FROM_ZERO
     return None
 
 

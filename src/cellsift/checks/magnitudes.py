@@ -21,7 +21,7 @@ from cellsift.values.slips import rescaled
 _FEWEST_ROWS = 15
 _MOST_BEYOND = 0.03
 _LEAST_GAP = log(3)
-_EVEN_ODDS = 10
+_EVEN_ODDS = 8
 """A gap of this many tail widths is as likely an error as a true extreme."""
 _NEAREST_COLUMNS = 40
 
@@ -92,13 +92,14 @@ def find(profile: TableProfile) -> Iterator[Rule]:
         numbers = column.numbers
         is_ordinary = (abs(numbers) > 0) & ~is_sentinel(numbers, plainly=True)
         sizes, counts = np.log(abs(numbers[is_ordinary])), column.counts[is_ordinary]
-        if counts.sum() < _FEWEST_ROWS or len(sizes) < 3:
+        if counts.sum() < _FEWEST_ROWS:
             continue
         order = np.argsort(sizes)
         sizes, counts = sizes[order], counts[order]
         upper = _find_tail(sizes[::-1], counts[::-1], profile, column, 1)
         # Among numbers that reach zero, none is too small.
         has_floor = column.share(numbers <= 0) < 0.01
+        has_floor &= column.content is not Content.COUNT or column.share(numbers > 50) > 0.9
         lower = _find_tail(-sizes, counts, profile, column, -1) if has_floor else _OPEN
         inside = int(counts @ ((sizes <= upper.fence) & (-sizes <= lower.fence)))
         yield Magnitude(column, lower, upper, obeying=inside, tested=int(counts.sum()))
@@ -119,7 +120,7 @@ def _find_tail(
     """`sizes` fall. The tail ends at the innermost wide gap that few values lie beyond."""
     beyond = np.cumsum(counts)
     few = int(np.searchsorted(beyond, max(_MOST_BEYOND * beyond[-1], 1), "right"))
-    gaps = -np.diff(sizes[: min(few + 1, len(sizes) - 2)])
+    gaps = -np.diff(sizes[: min(few + 1, len(sizes))])
     for cut in np.flatnonzero(gaps > _LEAST_GAP)[::-1] + 1:
         tail = _tail_of(sizes[cut:], counts[cut:])
         if sizes[cut - 1] > tail.fence:
@@ -134,8 +135,10 @@ def _tail_of(sizes: Floats, counts: Ints) -> _Tail:
     """Hill's estimate, no finer than the steps between the values."""
     rows = int(np.clip(counts.sum() // 5, 8, 40))
     outermost = np.repeat(sizes[:rows], np.minimum(counts[:rows], rows))[:rows]
-    # The more rows share the outermost value, the more sharply the column ends there.
-    step = (sizes[0] - sizes[2]) / 3 / max(log(counts[0]), 1)
+    step = (sizes[0] - sizes[2]) / 3 if len(sizes) > 2 else log(2)
+    # The more rows share the last step of a scale, the more sharply it ends there.
+    if len(sizes) == 1 or abs(abs(np.diff(np.exp(abs(sizes[:2])))[0]) - 1) < 1e-6:
+        step /= max(log(counts[0]), 1)
     width = max(outermost[:-1].mean() - outermost[-1], step, 0.02)
     return _Tail(float(sizes[0]), float(width * (1 + 4 / rows)))
 
@@ -147,8 +150,8 @@ def _are_explained(rows: Mask, profile: TableProfile, column: ColumnProfile) -> 
     for other in others[1:_NEAREST_COLUMNS]:
         codes = other.codes[rows]
         held = np.bincount(codes)
-        share = other.counts[held.argmax()] / other.rows
-        if held.max() > 0.8 * count and share ** (held.max() - 1) < 0.01:
+        by_chance = (other.counts[: len(held)] / other.rows) ** np.maximum(held - 1, 0)
+        if held[by_chance * count < 0.02].sum() > 0.8 * count:
             return True
         if other.content in QUANTITIES and len(other.values) > 10:
             middle = np.median(abs(other.numbers[codes]))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from cellsift.checks.forms import Deviation, FormRule, Verdict
@@ -98,7 +97,7 @@ class NumberForm(FormRule):
         return (_FRACTION, None) if size % 1 else (_ZERO_DECIMALS, style.write(amount.number))
 
     def _admits(self, size: float) -> bool:
-        return bool(size <= 10 * np.nanquantile(abs(self.column.numbers), 0.9))
+        return self.column.share(abs(self.column.numbers) >= size / 10) >= 0.1
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:

@@ -35,7 +35,7 @@ class NoSentinels(ValueRule):
         is_ordinary = np.isfinite(own.numbers) & ~is_sentinel(own.numbers, is_date, plainly=True)
         for at in suspects.tolist():
             others = np.sort(own.numbers[is_ordinary & (own.numbers != numbers[at])])
-            if len(others) < 3:
+            if own.rows_with(is_ordinary & (own.numbers != numbers[at])) < 4:
                 continue
             rows = int(own.counts @ (own.numbers == numbers[at]))
             judge = self._of_date if is_date else self._of_number

@@ -1,0 +1,58 @@
+"""A minus sign in a column that has no others, on a number that would be ordinary without it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cellsift.checks.habit import Habit
+from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.content import Content
+from cellsift.profile.sizes import holds_sizes, is_signed
+from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.support.wording import quote
+from cellsift.values.sentinels import is_sentinel
+
+_APART_FROM_ZERO, _COUNT = Habit(0.85, 0.03), Habit(0.7, 0.006)
+_MEASURE = Habit(0.45, 0.006)
+"""It may be money under a header that does not say so."""
+
+
+@dataclass(frozen=True, eq=False)
+class NotNegative(ValueRule):
+    kind = "not_negative"
+    error_kind = "outlier"
+
+    def sentence(self) -> str:
+        return f"{self.column.name} is never negative"
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        numbers, breaking = column.value_numbers, self.tested - self.obeying
+        negative = np.flatnonzero(numbers < 0)
+        if not len(negative):
+            return
+        own = self.column.numbers[self.column.codes]
+        usual = np.sort(own[own >= 0])
+        is_apart = usual[len(usual) // 100] > 0.3 * usual[len(usual) // 2]
+        habit = _COUNT if self.column.content is Content.COUNT else _MEASURE
+        strength = (_APART_FROM_ZERO if is_apart else habit).strength(self.obeying, breaking)
+        for at in negative[~is_sentinel(numbers[negative], plainly=True)].tolist():
+            # Values that thin out towards zero pass it now and then, but only by a little.
+            passed = np.count_nonzero((usual > 0) & (usual <= -numbers[at]))
+            share = 1 if is_apart else passed / (passed + 3 * max(breaking, 1))
+            reason = (
+                f"{quote(column.values[at])} is negative, unlike "
+                f"{self.obeying:,} of {self.tested:,} rows"
+            )
+            yield Violation(at, strength * share, reason)
+
+
+def find(profile: TableProfile) -> Iterator[Rule]:
+    for column in profile.columns:
+        # Money has its credits.
+        if column.content is not Content.MONEY and holds_sizes(column) and not is_signed(column):
+            obeying = column.rows_with(column.numbers >= 0)
+            is_negative = (column.numbers < 0) & ~is_sentinel(column.numbers, plainly=True)
+            if (breaking := column.rows_with(is_negative)) < 0.03 * obeying:
+                yield NotNegative(column, obeying=obeying, tested=obeying + breaking)
