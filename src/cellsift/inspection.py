@@ -14,7 +14,7 @@ from cellsift.findings.choices import Choices
 from cellsift.findings.layout import Layout
 from cellsift.findings.overrides import Overrides
 from cellsift.problems.flags import FLAG_SCHEMA
-from cellsift.support.arrays import Floats, Mask
+from cellsift.support.arrays import Floats
 
 if TYPE_CHECKING:
     from cellsift.repair.suggestions import Repairer
@@ -49,19 +49,29 @@ class Inspector:
 
     def probabilities(self, batch: Batch, start: int = 0) -> Floats:
         """Rows by columns, for a batch that begins at row `start` of its table."""
-        broken = self.overrides.stated.breaks(batch.cells)
-        return np.maximum(self._chances(batch, start, broken), 0)
+        chances = self._chances(batch, start)
+        self.overrides.enforce_rules(chances, batch.cells)
+        return np.maximum(chances, 0)
 
     def examine(
         self, batch: Batch, start: int = 0, only: int | None = None
     ) -> tuple[Floats, pl.DataFrame]:
         """The probabilities, and the flagged cells of the batch or of `only` one of its rows."""
-        broken = self.overrides.stated.breaks(batch.cells)
-        chances = self._chances(batch, start, broken)
+        chances = self._chances(batch, start)
         marks = chances >= np.float32(self.choices.threshold)
         if only is not None:
             marks[np.arange(len(marks)) != only] = False
-        flagged = self._describe(batch, start, chances, marks, broken)
+        # Only what the classifier flags is explained by it: a stated rule gives its own reason.
+        found = self.explainer.describe(batch, chances, marks)
+        found = pl.concat([FLAG_SCHEMA.to_frame(), found], how="diagonal")
+        found = found.with_columns(pl.col("column").cast(pl.UInt32))
+        broken = self.overrides.enforce_rules(chances, batch.cells)
+        if only is not None:
+            broken = broken.filter(row=only)
+        found = self.overrides.stated.explain(found, broken, batch.cells)
+        found = self.overrides.with_labels(found.with_columns(pl.col("row") + start))
+        headers = pl.Series(self.layout.headers).gather(found["column"])
+        flagged = found.with_columns(column=headers).select(*FLAG_SCHEMA)
         if kinds := self.overrides.ignored_kinds:
             is_hidden = pl.col("kind").is_in(kinds) & ~pl.col("corrected").fill_null(False)
             hidden, flagged = flagged.filter(is_hidden), flagged.filter(~is_hidden)
@@ -69,20 +79,8 @@ class Inspector:
             chances[hidden["row"].to_numpy() - start, at] = 0
         return np.maximum(chances, 0), flagged
 
-    def _describe(
-        self, batch: Batch, start: int, chances: Floats, marks: Mask, broken: pl.DataFrame
-    ) -> pl.DataFrame:
-        """The marked cells, with the columns of `FLAG_SCHEMA`."""
-        found = self.explainer.describe(batch, chances, marks)
-        found = pl.concat([FLAG_SCHEMA.to_frame(), found], how="diagonal")
-        found = found.with_columns(pl.col("column").cast(pl.UInt32))
-        found = self.overrides.stated.explain(found, broken, batch.cells)
-        found = self.overrides.with_labels(found.with_columns(pl.col("row") + start))
-        headers = pl.Series(self.layout.headers).gather(found["column"])
-        return found.with_columns(column=headers).select(*FLAG_SCHEMA)
-
-    def _chances(self, batch: Batch, start: int, broken: pl.DataFrame) -> Floats:
+    def _chances(self, batch: Batch, start: int) -> Floats:
         chances = self.judge.predict(batch).astype(np.float32)
         if self.has_corrections:
             chances = np.maximum(chances, self.repairer.taught_faults(batch.cells))
-        return self.overrides.apply(chances, batch.cells, start, broken)
+        return self.overrides.apply(chances, batch.cells, start)

@@ -43,21 +43,22 @@ class Overrides:
     def ignored_kinds(self) -> list[str]:
         return self.choices.ignored_kinds(self.layout.headers)
 
-    def apply(
-        self, chances: Floats, cells: pl.DataFrame, start: int, broken: pl.DataFrame
-    ) -> Floats:
-        """`chances` are for `cells`, which begin at row `start`. Only certainty is given 1.
-
-        `broken` are those of the cells that break a stated rule.
-        """
+    def apply(self, chances: Floats, cells: pl.DataFrame, start: int) -> Floats:
+        """`chances` are for `cells`, which begin at row `start`. Only certainty is given 1."""
         chances = np.minimum(chances.round(4), 0.9999)
-        chances[broken["row"].to_numpy(), broken["column"].to_numpy()] = 1
         for at, column in enumerate(cells):
             chances[self.exempt(column, at, start), at] = NEVER
         for row, verdict in self.verdicts.items():
             if start <= row < start + cells.height:
                 chances[row - start, (verdict == WRONG) & ~self._is_ignored] = 1
         return chances
+
+    def enforce_rules(self, chances: Floats, cells: pl.DataFrame) -> pl.DataFrame:
+        """Raise to 1, among what `apply` gave, the cells that break a stated rule. Return those."""
+        broken = self.stated.breaks(cells)
+        broken = broken.filter(chances[broken["row"].to_numpy(), broken["column"].to_numpy()] >= 0)
+        chances[broken["row"].to_numpy(), broken["column"].to_numpy()] = 1
+        return broken
 
     def exempt(self, column: pl.Series, at: int, start: int = 0) -> Mask:
         """The cells of a column that nothing may flag."""

@@ -24,6 +24,7 @@ FLAG_SCHEMA = pl.Schema(
         "rule": pl.String,
         "cause": pl.String,
         "rewrite": pl.String,
+        "stated": pl.Boolean,
         "labelled": pl.Boolean,
         "corrected": pl.Boolean,
     }

@@ -26,7 +26,9 @@ def with_groups(flagged: pl.DataFrame, learned_names: Mapping[str, str]) -> pl.D
         .then(pl.lit("sure"))
         .otherwise(pl.lit("unsure"))
     )
-    traits = flagged.with_columns(standing=standing).select(_TRAITS)
+    # Of several rules of a kind, such as two keys for one column, any may be the strongest.
+    rule_kind = pl.col("rule").str.splitn("\t", 2).struct[0].alias("rule")
+    traits = flagged.with_columns(rule_kind, standing=standing).select(_TRAITS)
     groups = traits.unique()
     ids = [short_id(learned_names.get(name), *rest) for name, *rest in groups.iter_rows()]
     groups = groups.with_columns(group=pl.Series(ids, dtype=pl.String))

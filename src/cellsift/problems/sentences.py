@@ -29,8 +29,8 @@ def sentences(cells: pl.DataFrame) -> pl.DataFrame:
         (holds.fill_null(False) & (new != "")).alias(said) for said, holds in changes.items()
     )
     facts = traits.group_by("problem").agg(
-        pl.col("column", "kind", "reason", "value", "suggestion", "rewrite").first(),
-        pl.col("labelled", "corrected").all(),
+        pl.col("column", "kind", "reason", "value", "suggestion", "rewrite", "cause").first(),
+        pl.col("stated", "labelled", "corrected").all(),
         cells=pl.len(),
         repairs=new.n_unique(),
         change=pl.coalesce(pl.when(pl.col(said).all()).then(pl.lit(said)) for said in changes),
@@ -46,6 +46,8 @@ def _sentence(
     value: str,
     suggestion: str | None,
     rewrite: str | None,
+    cause: str,
+    stated: bool,
     labelled: bool,
     corrected: bool,
     cells: int,
@@ -59,6 +61,8 @@ def _sentence(
     subject = f"{cells:,} values of {column}"
     if labelled:
         return f"you corrected {subject}" if corrected else f"you labelled {subject} wrong"
+    if stated:
+        return f"{subject} break your rule that {cause}" + f", such as {quote(value)}" * bool(value)
     if change:
         return f"{subject} {change}, such as {quote(value)}"
     if suggestion and repairs == 1 and kind in ("typo", "format", "encoding"):

@@ -17,6 +17,7 @@ from cellsift.support.unknown import unknown_name
 _ABOUT_THE_RULE = pl.Schema(
     {
         "column": pl.UInt32,
+        "value": pl.String,
         "kind": pl.String,
         "rule": pl.String,
         "cause": pl.String,
@@ -81,6 +82,7 @@ class StatedRules:
         parts = [
             rule.breaks(cells).with_columns(
                 column=pl.lit(rule.column.at, pl.UInt32),
+                value=pl.lit(cells.to_series(rule.column.at)).gather("row"),
                 kind=pl.lit(rule.error_kind),
                 rule=pl.lit(rule.name),
                 cause=pl.lit(rule.sentence()),
@@ -94,10 +96,12 @@ class StatedRules:
     def explain(
         self, flagged: pl.DataFrame, broken: pl.DataFrame, cells: pl.DataFrame
     ) -> pl.DataFrame:
-        """Give the `broken` cells their rules as reasons, and drop suggestions that break one."""
-        if not self.rules or flagged.is_empty():
+        """Add the `broken` cells with their rules as reasons; drop suggestions that break one."""
+        if not self.rules or not flagged.height + broken.height:
             return flagged
-        found = flagged.join(broken, _CELL, "left", suffix="_stated", maintain_order="left")
+        others = broken.join(flagged, _CELL, "anti", maintain_order="left").select(*_CELL, "value")
+        found = pl.concat([flagged, others], how="diagonal")
+        found = found.join(broken, _CELL, "left", suffix="_stated", maintain_order="left")
         found = found.with_columns(
             stands=self._obeying(found, "suggestion", cells)
             & pl.col("takes_repairs").fill_null(True),
@@ -120,6 +124,8 @@ class StatedRules:
             ),
             *(pl.when(stands).then(name) for name in ("rewrite", "confidence")),
             kind=kind,
+            probability=pl.when(is_broken).then(1.0).otherwise("probability"),
+            stated=is_broken,
             suggestion=pl.when(stands).then("suggestion").otherwise("expected"),
             safe=stands & pl.col("safe"),
         ).select(flagged.columns)
