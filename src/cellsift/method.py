@@ -35,12 +35,12 @@ _STAGE_OF = {name: stage for stage, names in STRATEGIES.items() for name in name
 
 @dataclass(frozen=True)
 class Method:
-    grouping: tuple[str, ...] = ("dependencies", "distance_correlation")
+    grouping: tuple[str, ...] = ("dependencies",)
     representation: tuple[str, ...] = ("evidence",)
-    clustering: str = "patterns"
+    clustering: str = "none"
     sampling: str = "expected_gain"
     classifier: str = "pretrained"
-    propensity: bool = True
+    propensity: bool = False
     sentence_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     reranker_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -117,6 +117,7 @@ METHODS = {
         clustering="dbscan",
         sampling="reranked_pair",
         classifier="weighted",
+        propensity=True,
     ),
 }
 

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
+from cellsift.checks.determines import Determines
 from cellsift.checks.rule import Rule, Violations
 from cellsift.checks.running import find_rules, table_violations
 from cellsift.classification.cases import TRAIT
@@ -68,19 +69,16 @@ class Pipeline:
         self.table, self.method, self.seed = table, method, seed
         reference = table if len(reference_rows) == table.height else table[reference_rows]
         report("Learning the columns")
-        self._groups = _group(reference, method, seed)
-        self.profile = TableProfile(reference, headers, table_rows, seed)
-        self.rules = [rule for rule in find_rules(self.profile) if not switched_off(rule)]
-        self.evidence = Evidence(
-            self.profile,
-            {int(name): tuple(map(int, others)) for name, others in self._groups.items()},
-            use_dependencies="dependencies" in method.grouping,
-            unique_shares=unique_shares,
-        )
+        self.profile = profile = TableProfile(reference, headers, table_rows, seed, unique_shares)
+        self.rules = [rule for rule in find_rules(profile) if not switched_off(rule)]
+        dependencies = profile.dependencies if "dependencies" in method.grouping else ()
+        kept = [each for each in dependencies if not switched_off(Determines.of(profile, each))]
+        self.evidence = Evidence(profile, kept)
         self._joint = self._build_joint(reference) if method.joint else None
         report("Comparing rows that share a key")
         self.peers = self.evidence.own_peers(table)
-        self._table_violations = table_violations(self.rules, table)
+        own_rules = (rule for rule in self.rules if not rule.compares_batches)
+        self._table_violations = table_violations(own_rules, table)
         self.reference = self._own_batch(reference, reference_rows)
         self._reference_rows = reference_rows
         self._others: tuple[list[int], Batch | None] = [], None
@@ -183,10 +181,12 @@ class Pipeline:
     @cached_property
     def pool(self) -> Pool:
         cells = self.reference.cells[self._pool]
+        if self.method.clustering == "none" and self.method.sampling == "expected_gain":
+            return Pool(cells, np.empty((cells.height, 0)), np.zeros(cells.height, np.intp))
         parts = [self._joint.row_vectors(self.reference.cells)[self._pool]] if self._joint else []
         if "evidence" in self.method.representation:
             cases = self._pretrained.pool_cases
-            priors = cases.priors.reshape(cells.width, -1)
+            priors = cases.suspicions.reshape(cells.width, -1)
             parts.append(priors.T)
         vectors = np.hstack(parts)
         if self.method.clustering == "patterns":
@@ -227,7 +227,8 @@ class Pipeline:
     def _build_joint(self, reference: pl.DataFrame) -> "JointRepresentation":
         from cellsift.representation.joint.representation import JointRepresentation
 
-        return JointRepresentation(reference, self._groups, self.method, self.seed)
+        groups = _group(reference, self.method, self.seed)
+        return JointRepresentation(reference, groups, self.method, self.seed)
 
 
 def _group(reference: pl.DataFrame, method: Method, seed: int) -> dict[str, tuple[str, ...]]:

@@ -33,6 +33,10 @@ class Rule(ABC):
     """What `Result.errors` calls its violations."""
     is_general: ClassVar[bool] = False
     """Whether it holds in any table, and so says nothing about this one."""
+    confirms: ClassVar[bool] = False
+    """Whether a row that obeys it vouches for the cells that it reads, as a right sum does."""
+    compares_batches: ClassVar[bool] = False
+    """Whether it judges only later batches, against the table learned from."""
 
     column: ColumnProfile
     """The column that takes the blame."""
@@ -45,6 +49,13 @@ class Rule(ABC):
     def sentence(self) -> str:
         """The rule in words, without its support: "zip has five digits"."""
 
+    @property
+    def share(self) -> float:
+        return self.obeying / max(self.tested, 1)
+
+    def support(self) -> str:
+        return f"{self.obeying:,} of {self.tested:,} rows"
+
     def parameters(self) -> dict[str, Any]:
         """Plain data for a rules file, beside its kind and column."""
         return {}
@@ -56,8 +67,12 @@ class Rule(ABC):
 
     @property
     def name(self) -> str:
-        """The same between runs, and between batches of one feed."""
-        return "\t".join((self.kind, self.column.name, *sorted(self.keys)))
+        return rule_name(self.kind, self.column.name, self.keys)
+
+
+def rule_name(kind: str, column: str, keys: Iterable[str] = ()) -> str:
+    """The same between runs, and between batches of one feed."""
+    return "\t".join((kind, column, *sorted(keys)))
 
 
 class ValueRule(Rule):

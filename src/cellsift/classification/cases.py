@@ -4,27 +4,18 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from cellsift.checks.summary import SUMMARY_FEATURES
+from cellsift.classification.base_rates import BASE_RATE_FEATURES, BaseRates
 from cellsift.classification.prior import SUMMARY_WIDTH, Assessment
 from cellsift.representation.column import Column
-from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Hashes, Ints
 
 SHAPE_TRAITS = ("pattern", "shape", "outline", "symbols", "prefix", "suffix", "length")
 TRAITS = (
     *SHAPE_TRAITS,
     *("value", "odd_character", "slot0", "slot1", "slot2", "number"),
-    *(
-        "band",
-        "oddity",
-        "group",
-        "claim",
-        "source",
-        "witness",
-        "breach",
-        "count",
-        "embedding",
-        "any",
-    ),
+    *("band", "oddity", "group", "claim", "source", "witness", "breach", "rule"),
+    *("count", "embedding", "any"),
 )
 """0 stands for "has none". Counts, lengths, slots and numbers keep their order."""
 TRAIT = {name: at for at, name in enumerate(TRAITS)}
@@ -41,17 +32,8 @@ _READINGS = (
     *("is_negative", "impossible_date"),
 )
 _CONTEXT = (
-    *("conflict", "support", "same_share", "log_peers", "worst_break", "off_trend"),
-    *("wrong_result", "wrong_operand", "repeated", "not_quoted", "misquotes"),
-    *("too_early", "too_late", "order_gap", "conflict_strength", "key_doubt", "breaks"),
-)
-_MARK_RATES = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
-_LEVELS = ("column_expected", "column_likely", "column_sure")
-BASE_RATE_FEATURES = (
-    *_LEVELS,
-    *(level.replace("column", "table") for level in _LEVELS),
-    *("log_rows", "log_columns"),
-    *(f"{scope}_{name}" for scope in ("column", "table") for name in _MARK_RATES),
+    *("conflict", "support", "same_share", "log_peers", "worst_break"),
+    *("conflict_strength", "key_doubt", "breaks", *SUMMARY_FEATURES),
 )
 CASE_FEATURES = (
     *(f"summary{at}" for at in range(SUMMARY_WIDTH)),
@@ -71,12 +53,10 @@ _ODDITIES = {
     "slipped_word": 0.3,
     "conflict": 0.2,
     "worst_break": 0.3,
-    "wrong_result": 0,
-    "order_gap": 0,
-    "off_trend": 2,
-    "repeated": 0,
-    "not_quoted": 0,
-    "misquotes": 0,
+    "violation": 0.05,
+    "violation_conflict": 0,
+    "violation_duplicate": 0,
+    "implicated": 0,
 }
 _EMBEDDING_BITS = 5
 
@@ -93,6 +73,14 @@ class Cases:
     def __len__(self) -> int:
         return len(self.columns)
 
+    def feature(self, name: str) -> Floats:
+        return self.features[CASE_FEATURES.index(name)]
+
+    @property
+    def suspicions(self) -> Floats:
+        """What the prior or the checks, whichever is surer, make of each cell."""
+        return np.maximum(self.priors, self.feature("violation"))
+
     def take(self, cells: Ints) -> "Cases":
         return Cases(*(getattr(self, each.name).take(cells, axis=-1) for each in fields(self)))
 
@@ -100,25 +88,6 @@ class Cases:
     def join(parts: "list[Cases]") -> "Cases":
         names = [each.name for each in fields(Cases)]
         return Cases(*(np.concatenate([getattr(p, name) for p in parts], -1) for name in names))
-
-
-class BaseRates:
-    """How much the prior suspects in the reference rows. A lone oddity in a tidy table is
-    less likely an error than the same oddity in a table full of typos."""
-
-    def __init__(self, reference: Assessment) -> None:
-        priors = reference.probabilities
-        width, height = priors.shape
-        counts = np.stack([each.sum(axis=1) for each in (priors, priors > 0.5, priors > 0.9)], 1)
-        # At least one, since the cell being judged may be the first of its kind.
-        by_column = np.log(np.maximum(counts, 1) / height)
-        by_table = np.log(np.maximum(counts.sum(axis=0), 1) / priors.size)
-        shared = np.append(by_table, [np.log(min(height, 5000)), np.log(min(width, 40))])
-        places = [VALUE_FEATURES.index(name) for name in _MARK_RATES]
-        means = reference.batch.evidence.column_features[:, places]
-        everywhere = np.tile(shared, (width, 1)), means, np.tile(means.mean(axis=0), (width, 1))
-        self.features = np.hstack([by_column, *everywhere]).astype(np.float32)
-        self.row_total = float(reference.row_totals.mean())
 
 
 def build_cases(assessment: Assessment, base_rates: BaseRates, at: int, rows: Ints) -> Cases:
@@ -137,7 +106,7 @@ def build_cases(assessment: Assessment, base_rates: BaseRates, at: int, rows: In
     named["row_excess"][:] = np.log((others + 0.1) / (base_rates.row_total + 0.1))
     worst, second = assessment.row_worst[:, rows]
     named["row_worst"][:] = np.where(priors == worst, second, worst)
-    if partners := batch.evidence.partners[at]:
+    if partners := batch.partners[at]:
         named["partner_worst"][:] = np.max(
             [assessment.probabilities[other, rows] for other in partners], axis=0
         )
@@ -150,7 +119,7 @@ def build_cases(assessment: Assessment, base_rates: BaseRates, at: int, rows: In
     oddity = trait["band"].astype(np.intp) * 2 + (named["shape_share"] < np.log(0.05))
     for name, level in _ODDITIES.items():
         oddity = 2 * oddity + (cells[name] > level)
-    trait["oddity"][:], trait["any"][:] = oddity, 1
+    trait["oddity"][:], trait["any"][:], trait["rule"][:] = oddity, 1, cells["rule"]
     if "claim" in column.context:
         agreement = batch.peers.first_agreements[at]
         claims = cells["claim"]

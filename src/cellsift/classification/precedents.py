@@ -8,7 +8,7 @@ from cellsift.support.hashing import Totals, combine
 
 _IN_COLUMN = (
     *("any", "value", "pattern", "shape", "outline", "symbols", "suffix", "prefix"),
-    *("band", "oddity", "group", "claim", "source", "witness", "breach"),
+    *("band", "oddity", "group", "claim", "source", "witness", "breach", "rule"),
 )
 _IN_TABLE = ("any", "value", "odd_character", "band", "oddity", "source")
 _COUNTS = ("wrong", "right", "surprisingly_wrong", "surprisingly_right")

@@ -5,27 +5,32 @@ from functools import cached_property
 import numpy as np
 
 from cellsift.batch import Batch
-from cellsift.classification.bounds import Bounds, may_break_a_rule
-from cellsift.classification.cases import BaseRates, Cases, build_cases
+from cellsift.classification.base_rates import BaseRates
+from cellsift.classification.cases import Cases, build_cases
 from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
 from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES, LabelEvidence
+from cellsift.classification.overrides import Overrides, column_excess
 from cellsift.classification.prior import assess
 from cellsift.classification.strata import Strata
 from cellsift.networks import load_network
 from cellsift.representation.evidence import Peers
-from cellsift.support.arrays import Floats, Hashes, Ints, sigmoid
+from cellsift.signs import has_a_case
+from cellsift.support.arrays import Floats, Hashes, Ints, Mask, sigmoid
 
 _SAMPLED_CELLS = 200
 _CASES_AT_ONCE = 8192
-_PRIOR, _SURE = map(LABEL_AWARE_FEATURES.index, ("prior", "table_sure"))
-_DIRTY = 0.006
+_UNFOUNDED = 0.3
+"""With no labels, the most for a cell that has nothing to be said against it."""
 _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
 
 def suspect_rows(reference: Batch) -> Floats:
     """Each row's weight in the draw of a pool: mostly its cells' shares of their columns' doubt."""
-    priors = assess(reference).probabilities
+    violations = [
+        each.context.get("violation", np.zeros(len(each.codes))) for each in reference.columns
+    ]
+    priors = np.maximum(assess(reference).probabilities, violations)
     return (priors / (priors.sum(axis=1, keepdims=True) + 3)).mean(axis=0) + 0.3 / priors.shape[1]
 
 
@@ -33,7 +38,7 @@ class PretrainedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self.reference, self.pool, self._seed = reference, pool, seed
         self.base_rates = BaseRates(assess(reference))
-        self.bounds = Bounds(assess(reference))
+        self.excess = column_excess(assess(reference))
         self._samples: dict[int, Hashes] = {}
 
     def cases(self, batch: Batch, rows: Ints) -> Cases:
@@ -96,37 +101,50 @@ class PretrainedJudge:
         self, classifier: PretrainedClassifier, label_evidence: LabelEvidence, settled: Ints
     ) -> None:
         self.classifier, self.label_evidence, self._settled = classifier, label_evidence, settled
+        self._overrides = Overrides(classifier.excess, label_evidence)
 
     def predict(self, batch: Batch) -> Floats:
         assessment, base_rates = assess(batch), self.classifier.base_rates
         probabilities = assessment.probabilities.copy()
-        doubtful = assessment.logits > assessment.plainly_right
-        doubtful |= assessment.row_totals > base_rates.row_total + _ODD_ROW
-        doubtful[[*self.label_evidence.fits, *self.label_evidence.votes(batch.peers)]] = True
-        for at, marks in enumerate(doubtful):
-            rows = np.flatnonzero(marks | may_break_a_rule(batch.columns[at]))
+        suspect = assessment.logits > assessment.plainly_right
+        suspect |= assessment.row_totals > base_rates.row_total + _ODD_ROW
+        suspect[[*self.label_evidence.fits, *self.label_evidence.votes(batch.peers)]] = True
+        for at, marks in enumerate(suspect):
+            rows = np.flatnonzero(marks | batch.columns[at].exceeds({"violation": 0}))
+            if not len(rows):
+                continue
+            blamed = _takes_the_blame(batch, at)
             for start in range(0, len(rows), _CASES_AT_ONCE):
                 some = rows[start : start + _CASES_AT_ONCE]
                 cases = build_cases(assessment, base_rates, at, some)
-                probabilities[at, some] = self._score(cases, batch.peers)
-            for each in batch.violations[at]:
-                probabilities[at, each.rows] = np.maximum(
-                    probabilities[at, each.rows], each.strengths
-                )
+                probabilities[at, some] = self._score(cases, batch.peers, blamed[some])
+            if not len(self.label_evidence.labelled):
+                likely = rows[probabilities[at, rows] > _UNFOUNDED]
+                probabilities[at, likely[~has_a_case(batch, at, likely)]] = _UNFOUNDED
         return probabilities.T
 
     def gains(self) -> Floats:
         strata = self.classifier.strata
-        chances = self._score(strata.representatives, self.classifier.reference.peers)
-        return strata.gains(chances, self._settled)
+        cases, peers = strata.representatives, self.classifier.reference.peers
+        return strata.gains(self._score(cases, peers, np.ones(len(cases), np.bool_)), self._settled)
 
-    def _score(self, cases: Cases, peers: Peers) -> Floats:
+    def _score(self, cases: Cases, peers: Peers, blamed: Mask) -> Floats:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
         features = self.label_evidence.features(cases, peers)
         logits = network.run(features)[:, -1]
-        if not len(self.label_evidence.labelled):
-            # With no labels its one edge over the prior is knowing a tidy table. In a dirty one
-            # the two are equals, and their mean is steadier than either.
-            weight = 0.5 * np.clip(features[_SURE] - np.log(_DIRTY), 0, 1, dtype=np.float32)
-            logits += weight * (features[_PRIOR] - logits)
-        return sigmoid(self.classifier.bounds.apply(logits, cases, features, self.label_evidence))
+        return sigmoid(self._overrides.apply(logits, cases, features, blamed))
+
+
+def _takes_the_blame(batch: Batch, at: int) -> Mask:
+    """Not where a rule that it breaks reads another cell that looks more wrong than it."""
+    priors, headers = assess(batch).probabilities, batch.evidence.profile.headers
+    blamed, column = np.ones(batch.cells.height, np.bool_), batch.columns[at]
+    for each in batch.violations[at]:
+        rows = each.rows[each.strengths >= column.context["violation"][each.rows]]
+        for other in map(headers.index, each.rule.keys):
+            rival = priors[other, rows]
+            rival = np.maximum(
+                rival, batch.columns[other].some(rows)["violation"] * (rival > priors[at, rows])
+            )
+            blamed[rows[rival > np.maximum(priors[at, rows], 0.5)]] = False
+    return blamed

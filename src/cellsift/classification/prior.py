@@ -1,35 +1,27 @@
 """The pretrained prior: from a cell's evidence to a probability, with no labels."""
 
 from functools import cached_property
-from weakref import WeakKeyDictionary, proxy
+from weakref import proxy
 
 import numpy as np
 
 from cellsift.batch import Batch
+from cellsift.checks.summary import SUMMARY_FEATURES
 from cellsift.networks import load_network
 from cellsift.representation.column import Column
-from cellsift.representation.evidence import COLUMN_FEATURES, CONTEXT_FEATURES
+from cellsift.representation.evidence import COLUMN_FEATURES
+from cellsift.representation.relations import conflicts
 from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Ints, Mask, sigmoid
 
+CONTEXT_FEATURES = (*conflicts.FEATURES, *SUMMARY_FEATURES)
 PRIOR_FEATURES = (*VALUE_FEATURES, *CONTEXT_FEATURES, *COLUMN_FEATURES)
 SUMMARY_WIDTH = 16
 """The width of the prior's last hidden layer, which the label-aware model reads."""
 
 _LARGE = 5000
 _ODD, _CLEARED = -1.0, -7.0
-_ALARMS = {
-    "conflict": 0.02,
-    "worst_break": 0.1,
-    "wrong_result": 0,
-    "wrong_operand": 0,
-    "order_gap": 0,
-    "off_trend": 1.5,
-    "repeated": 0,
-    "not_quoted": 0,
-    "misquotes": 0,
-}
-_ASSESSMENTS: "WeakKeyDictionary[Batch, Assessment]" = WeakKeyDictionary()
+_ALARMS = {"conflict": 0.02, "worst_break": 0.1, "violation": 0, "implicated": 0}
 
 
 class Assessment:
@@ -92,9 +84,7 @@ class Assessment:
 
 def assess(batch: Batch) -> Assessment:
     """A batch is assessed once, and the assessment lives no longer than the batch."""
-    if batch not in _ASSESSMENTS:
-        _ASSESSMENTS[batch] = Assessment(batch)
-    return _ASSESSMENTS[batch]
+    return batch.derived(Assessment)
 
 
 def alarmed(column: Column) -> Mask:
@@ -104,4 +94,4 @@ def alarmed(column: Column) -> Mask:
 def _borne_out(column: Column) -> Mask:
     """Weak dependencies raise alarms on many right cells, which a firm one overrules."""
     loud = _ALARMS | {"conflict": 0.35, "worst_break": 0.35}
-    return column.exceeds({"best_support": 0.75, "sums_hold": 0}) & ~column.exceeds(loud)
+    return column.exceeds({"best_support": 0.75, "confirmed": 0}) & ~column.exceeds(loud)

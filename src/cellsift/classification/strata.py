@@ -13,7 +13,7 @@ _MOST_SHAPES = 3
 """A shape with fewer cells than this is lumped with the column's other rare ones."""
 _SHARING = {
     **{"shape": 0.5, "oddity": 1.0, "value": 1.0, "suffix": 0.3},
-    **{"group": 1.0, "witness": 0.5, "breach": 0.5},
+    **{"group": 1.0, "witness": 0.5, "breach": 0.5, "rule": 1.0},
 }
 """The traits along which a label carries over to other cells, and how well."""
 
@@ -25,7 +25,7 @@ class Strata:
         """`stands_for` says how many of the reference's rows each row of the pool represents."""
         self._rows = len(stands_for)
         self._weights = np.tile(stands_for, len(cases) // self._rows)
-        self._suspect = cases.priors > 0.2
+        self._suspect = cases.suspicions > 0.2
         self._buckets = {}
         for name in _SHARING:
             trait = cases.traits[TRAIT[name]]

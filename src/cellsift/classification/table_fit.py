@@ -23,6 +23,7 @@ _SAME = {
         "source": 1,
         "witness": 2,
         "breach": 2,
+        "rule": 3,
         "group": 0.3,
         "oddity": 1,
         "embedding": 1,

@@ -13,8 +13,8 @@ from cellsift.classification.cases import Cases, build_cases
 from cellsift.classification.classifier import Judge
 from cellsift.classification.pretrained import PretrainedJudge
 from cellsift.classification.prior import assess
+from cellsift.explanation.causes import FIELDS, Causes
 from cellsift.explanation.hints import HINT_SCHEMA, hints
-from cellsift.explanation.reasons import explain
 from cellsift.explanation.suspects import Suspects
 from cellsift.support.arrays import Floats, Ints, Mask
 
@@ -22,19 +22,9 @@ if TYPE_CHECKING:
     from cellsift.repair.suggestions import Repairer
 
 _SUSPECT_SCHEMA = pl.Schema(
-    {
-        "row": pl.Int64,
-        "column": pl.String,
-        "value": pl.String,
-        "probability": pl.Float64,
-        "kind": pl.String,
-        "reason": pl.String,
-        "rule": pl.String,
-        "cause": pl.String,
-        "proposed": pl.String,
-    }
+    {"row": pl.Int64, "column": pl.String, "value": pl.String, "probability": pl.Float64}
+    | {"kind": pl.String, "proposed": pl.String, **HINT_SCHEMA}
 )
-_SUSPECT_SCHEMA.update(HINT_SCHEMA)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,60 +36,72 @@ class Explainer:
     has_corrections: bool
 
     def describe(self, batch: Batch, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """Row, column, value, probability, kind, reason, rule, cause, suggestion and safe.
+        """Row, column, value, probability, kind, reason, rule and cause, and the repair.
 
         `rule` and `cause` say what set the cell apart; `safe`, whether `fix` applies it unasked.
         """
-        suspects = self.suspects(batch, chances, marks)
-        if self.has_corrections and suspects.height:
-            suspects = self._with_taught_reasons(suspects, batch)
+        suspects, causes = self._gather(batch, chances, marks)
         repairs = self.repairer.suggest(suspects, batch.cells)
-        return suspects.drop("proposed", *HINT_SCHEMA).hstack(repairs.select("suggestion", "safe"))
+        suggestions, parts, start = repairs["suggestion"].to_numpy(), [], 0
+        for each in causes:
+            parts.append(each.describe(suggestions[start : start + each.size]))
+            start += each.size
+        said = _joined(parts, pl.Schema(dict.fromkeys(FIELDS, pl.String)))
+        # The repairer vouches only for its own suggestions.
+        own = said["suggestion"].eq_missing(repairs["suggestion"])
+        repairs = repairs.drop("suggestion").with_columns(pl.col("safe") & own)
+        found = (
+            suspects.select("row", "column", "value", "probability").hstack(said).hstack(repairs)
+        )
+        return (
+            self._with_corrected_forms(found, batch)
+            if self.has_corrections and found.height
+            else found
+        )
 
     def suspects(self, batch: Batch, chances: Floats, marks: Mask) -> pl.DataFrame:
-        """The marked cells with their reasons and hints, in the form that the repairer takes."""
+        """The marked cells with their hints, in the form that the repairer takes."""
+        return self._gather(batch, chances, marks)[0]
+
+    def _gather(
+        self, batch: Batch, chances: Floats, marks: Mask
+    ) -> tuple[pl.DataFrame, list[Causes]]:
         label_evidence, cases = None, None
         if isinstance(self.judge, PretrainedJudge):
             label_evidence, cases = self.judge.label_evidence, partial(_cases, self.judge, batch)
-        parts = []
+        parts, causes = [], []
         for at in np.flatnonzero(marks.any(axis=0)).tolist():
             rows = np.flatnonzero(marks[:, at])
-            suspects = Suspects(batch, at, rows, self.headers, self.scope, label_evidence, cases)
-            kinds, reasons = explain(suspects)
+            suspects = Suspects(batch, at, rows, self.scope, label_evidence, cases)
+            causes.append(Causes(suspects))
+            expected, proposed = causes[-1].expectations()
             part = {
                 "row": rows,
                 "column": np.full(len(rows), str(at), object),
                 "value": np.array(suspects.texts(at), object),
                 "probability": chances[rows, at].astype(np.float64).round(4),
-                "kind": kinds,
-                "reason": reasons,
-                "rule": kinds.copy(),
-                "cause": np.full(len(rows), "", object),
-                "proposed": np.full(len(rows), None),
+                "kind": causes[-1].kinds(),
             }
-            strongest = np.full(len(rows), 0.3)
-            for each in (violations.among(rows) for violations in batch.violations[at]):
-                for cell, place in zip(each.rows.tolist(), each.places.tolist(), strict=True):
-                    if (found := each.found[place]).strength > strongest[cell]:
-                        strongest[cell], kinds[cell] = found.strength, each.rule.error_kind
-                        reasons[cell], part["proposed"][cell] = found.reason, found.expected
-                        part["rule"][cell], part["cause"][cell] = each.rule.name, found.cause
-            parts.append(part | hints(suspects))
-        columns: dict[str, list] = {
-            name: np.concatenate([part[name] for part in parts]).tolist() if parts else []
-            for name in _SUSPECT_SCHEMA
-        }
-        return pl.DataFrame(columns, _SUSPECT_SCHEMA)
+            parts.append(part | hints(suspects) | {"expected": expected, "proposed": proposed})
+        return _joined(parts, _SUSPECT_SCHEMA), causes
 
-    def _with_taught_reasons(self, suspects: pl.DataFrame, batch: Batch) -> pl.DataFrame:
-        faults = self.repairer.taught_faults(batch.cells[suspects["row"]])
-        columns = suspects["column"].cast(pl.Int64).to_numpy()
+    def _with_corrected_forms(self, found: pl.DataFrame, batch: Batch) -> pl.DataFrame:
+        faults = self.repairer.taught_faults(batch.cells[found["row"]])
+        columns = found["column"].cast(pl.Int64).to_numpy()
         taught = pl.when(pl.Series(faults[np.arange(len(columns)), columns] > 0))
         reason = "you corrected a value of this column that was written in the same way"
-        return suspects.with_columns(
+        return found.with_columns(
             kind=taught.then(pl.lit("format")).otherwise("kind"),
             reason=taught.then(pl.lit(reason)).otherwise("reason"),
         )
+
+
+def _joined(parts: list[dict[str, np.ndarray]], schema: pl.Schema) -> pl.DataFrame:
+    columns: dict[str, list] = {
+        name: np.concatenate([part[name] for part in parts]).tolist() if parts else []
+        for name in schema
+    }
+    return pl.DataFrame(columns, schema)
 
 
 def _cases(judge: PretrainedJudge, batch: Batch, at: int, rows: Ints) -> Cases:

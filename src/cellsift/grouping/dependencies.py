@@ -148,11 +148,30 @@ class _Search:
         source = max(effects, key=lambda each: effects[each])
         if effects[source] < 0.05:
             return dependency
+        if self._has_an_excuse(source, dependency, dissent, rows, effects[source]):
+            return dependency
         reports = np.unique(groups << 16 | (self._columns[source, rows] + 1), return_counts=True)[1]
         once = np.sum(reports == 1) / len(rows)
         if once < 0.7:
             return dependency
         return replace(dependency, source=source, source_effect=effects[source], reports_once=once)
+
+    def _has_an_excuse(
+        self, source: int, dependency: Dependency, dissent: Floats, rows: Ints, effect: float
+    ) -> bool:
+        """Whether the dissent goes with a trait of the sources, such as their state.
+
+        Those rows then describe other things, and are not rival reports on one.
+        """
+        if source not in self._agreement:
+            return False
+        traits = (self._agreement[source] > 0.85) & (self._sizes > 1)
+        traits &= self._sizes < self._sizes[source] / 3
+        traits[dependency.column] = False
+        return any(
+            _explained(dissent, self._columns[trait, rows] + 1) > 0.7 * effect
+            for trait in np.flatnonzero(traits)
+        )
 
 
 def _dissent(groups: Ints, values: Ints) -> Floats:

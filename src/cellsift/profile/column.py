@@ -73,6 +73,11 @@ class ColumnProfile(Distinct):
         return self.read(self.texts)
 
     @cached_property
+    def row_numbers(self) -> Floats:
+        """`numbers` for each row."""
+        return self.numbers[self.codes]
+
+    @cached_property
     def is_quantity(self) -> bool:
         """Whether a fair part of the column reads as numbers or dates."""
         filled = self.counts * (self.texts.lengths > 0)

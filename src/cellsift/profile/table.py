@@ -1,6 +1,6 @@
 """The profile of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import polars as pl
 
 from cellsift.grouping.dependencies import Dependency, find_dependencies
 from cellsift.profile.column import ColumnProfile
+from cellsift.profile.keys import Key, describe_key
 
 
 class TableProfile:
@@ -19,8 +20,10 @@ class TableProfile:
         headers: Sequence[str] | None = None,
         table_rows: int | None = None,
         seed: int = 0,
+        unique_shares: Mapping[int, float] | None = None,
     ) -> None:
         self.cells, self.seed = cells, seed
+        self._unique_shares = unique_shares or {}
         self.headers = tuple(cells.columns if headers is None else headers)
         self.rows, self.table_rows = cells.height, table_rows or cells.height
         self.columns = [
@@ -31,6 +34,15 @@ class TableProfile:
     @property
     def is_sample(self) -> bool:
         return self.rows < self.table_rows
+
+    @cached_property
+    def keys(self) -> tuple[Key, ...]:
+        """The columns whose values are nearly all different."""
+        found = (
+            describe_key(column, self._unique_shares.get(column.at), self.table_rows)
+            for column in self.columns
+        )
+        return tuple(key for key in found if key)
 
     @cached_property
     def dependencies(self) -> tuple[Dependency, ...]:

@@ -8,8 +8,11 @@ import polars as pl
 
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.distinct import Distinct
-from cellsift.representation.signals.signal import Readings
+from cellsift.representation.relations.agreement import Agreement
 from cellsift.support.arrays import Floats, Ints, Mask
+
+Readings = dict[str, np.ndarray]
+"""Arrays with an item for each value. Those not in `FEATURES` are facts for the reasons."""
 
 
 class Column:
@@ -25,6 +28,8 @@ class Column:
         """Evidence on each distinct value."""
         self.context: Readings = {}
         """Evidence on each row's cell that comes from other columns or other rows."""
+        self.claims: dict[tuple[int, ...], tuple[Agreement, Ints]] = {}
+        """By the keys that decide this column: their counts, and each row's claim among them."""
         self.deferred: Callable[[Ints], Readings] | None = None
         """More context, worked out only for the rows that are asked about."""
 

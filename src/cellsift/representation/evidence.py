@@ -1,6 +1,6 @@
 """The default representation: evidence that means the same in any column of any table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,38 +8,43 @@ import numpy as np
 import polars as pl
 
 from cellsift.grouping.dependencies import Dependency
+from cellsift.profile.content import Content
+from cellsift.profile.keys import KEY_FEATURES, Key
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
-from cellsift.representation.profile import Profile
-from cellsift.representation.relations import (
-    arithmetic,
-    conflicts,
-    order,
-    quotes,
-    repeats,
-    trends,
-)
+from cellsift.representation.relations import conflicts, repeats
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.representation.relations.repeats import Repeats
 from cellsift.representation.relations.tally import Tally, count
 from cellsift.representation.signals import VALUE_FEATURES
+from cellsift.representation.value_evidence import ValueEvidence
 from cellsift.support.arrays import Floats, Hashes
 from cellsift.support.threads import in_threads
 
-CONTEXT_FEATURES = (
-    *conflicts.FEATURES,
-    *arithmetic.FEATURES,
-    *order.FEATURES,
-    *trends.FEATURES,
-    *quotes.FEATURES,
-    *repeats.FEATURES,
-)
+_CONTENTS = {
+    "times": (Content.DATE, Content.YEAR),
+    "amounts": (Content.MONEY, Content.COUNT, Content.MEASURE),
+    "coordinates": (Content.LATITUDE, Content.LONGITUDE),
+    "ids": (Content.ID,),
+    "codes": (Content.CODE, Content.CHECKED_CODE, Content.PHONE, Content.POSTCODE),
+    "addresses": (Content.EMAIL, Content.URL),
+    "categories": (
+        Content.CATEGORY,
+        Content.COUNTRY,
+        Content.REGION,
+        Content.CURRENCY,
+        Content.LANGUAGE,
+    ),
+    "names": (Content.NAME,),
+    "prose": (Content.PROSE,),
+}
 SOURCE_FEATURES = ("source_effect", "reports_once", "reported_columns")
 COLUMN_FEATURES = (
     *(f"mean_{name}" for name in VALUE_FEATURES),
     *("log_rows", "log_distinct", "best_lift", "dependents"),
     *SOURCE_FEATURES,
-    *repeats.COLUMN_FEATURES,
+    *KEY_FEATURES,
+    *(f"holds_{name}" for name in _CONTENTS),
 )
 
 
@@ -61,32 +66,16 @@ class Peers:
 class Evidence:
     """Statistics of the reference rows. Columns are known by position throughout."""
 
-    def __init__(
-        self,
-        profile: TableProfile,
-        related: Mapping[int, tuple[int, ...]],
-        *,
-        use_dependencies: bool = True,
-        unique_shares: Mapping[int, float] | None = None,
-    ) -> None:
-        self.profile, self.reference, headers = profile, profile.cells, profile.headers
+    formulas: tuple = ()
+    orders: tuple = ()
+
+    def __init__(self, profile: TableProfile, dependencies: Sequence[Dependency]) -> None:
+        self.profile, self.reference = profile, profile.cells
+        self.dependencies, self.keys = dependencies, profile.keys
         columns = [Column(each.cells, each) for each in profile.columns]
-        self.profiles = [Profile(column) for column in columns]
-        self.dependencies = profile.dependencies if use_dependencies else ()
-        self.formulas = arithmetic.find_formulas(columns)
-        self.orders = order.find_orders(columns)
-        self.trends = trends.find_trends(columns, related)
-        self.quotes = quotes.find_quotes(columns)
-        keys = []
-        for at, column in enumerate(columns):
-            share = (unique_shares or {}).get(at) or repeats.unique_share(column.cells)
-            rows = profile.table_rows
-            keys.append(repeats.describe_key(at, column, headers[at], share, rows))
-        self.keys = tuple(key for key in keys if key)
+        self.by_column = [ValueEvidence(column) for column in columns]
         self.column_features = self._describe(columns)
         """Columns by `COLUMN_FEATURES`."""
-        self.partners = self._partners()
-        """For each column, those whose errors would make its cells look wrong."""
         self._columns: list[Column] | None = columns
         self._stored: tuple[list[Tally], list[Hashes]] | None = None
 
@@ -101,7 +90,7 @@ class Evidence:
         def survey(dependency: Dependency) -> Agreement:
             return Agreement(dependency, count(dependency, cells))
 
-        def repeated(key: repeats.Key) -> Repeats:
+        def repeated(key: Key) -> Repeats:
             tally = count(Dependency((key.column,), key.column), cells)
             return Repeats(key, tally, repeats.rightful_rows(key, cells))
 
@@ -129,13 +118,9 @@ class Evidence:
             columns, self._columns = self._columns, None
         else:
             columns = list(map(Column, cells, self.profile.columns))
-            for column, profile in zip(columns, self.profiles, strict=True):
-                profile.measure(column, peers.is_new)
+            for column, values in zip(columns, self.by_column, strict=True):
+                values.measure(column, peers.is_new)
         conflicts.measure(peers.agreements, columns)
-        arithmetic.measure(self.formulas, columns)
-        order.measure(self.orders, columns)
-        trends.measure(self.trends, columns)
-        quotes.measure(self.quotes, columns)
         for repeated in peers.repeats:
             repeated.measure(cells, columns)
         return columns
@@ -155,19 +140,9 @@ class Evidence:
             named["reports_once"][each.column] = each.reports_once
             named["reported_columns"][each.column] = min(alike, 3)
         for key in self.keys:
-            for name, feature in zip(repeats.COLUMN_FEATURES, key.features, strict=True):
+            for name, feature in zip(KEY_FEATURES, key.features, strict=True):
                 named[name][key.column] = feature
-        means = [profile.means for profile in self.profiles]
+        for name, contents in _CONTENTS.items():
+            named[f"holds_{name}"][:] = [each.content in contents for each in self.profile.columns]
+        means = [each.means for each in self.by_column]
         return np.column_stack([means, *named.values()]).astype(np.float32)
-
-    def _partners(self) -> list[list[int]]:
-        links = [(key, each.column) for each in self.dependencies for key in each.keys]
-        links += [(operand, each.column) for each in self.formulas for operand in each.operands]
-        links += [(each.lesser, each.greater) for each in self.orders]
-        links += [(each.guide, each.column) for each in self.trends]
-        links += [(each.part, each.whole) for each in self.quotes]
-        partners: list[set[int]] = [set() for _ in self.profiles]
-        for one, other in links:
-            partners[one].add(other)
-            partners[other].add(one)
-        return [sorted(each) for each in partners]

@@ -31,6 +31,8 @@ def measure(agreements: Sequence[Agreement], columns: list[Column]) -> None:
     if not agreements:
         return
     found, height = _Conflicts(agreements, columns), len(columns[0].codes)
+    for agreement, claims in zip(agreements, found.claims, strict=True):
+        columns[agreement.dependency.column].claims[agreement.dependency.keys] = agreement, claims
     for at, numbers in found.judging.items():
         columns[at].context["claim"] = found.claims[numbers[0]]
         columns[at].context["conflict"] = found.conflicts[numbers].max(axis=0)

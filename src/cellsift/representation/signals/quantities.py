@@ -3,12 +3,9 @@
 from typing import ClassVar
 
 import numpy as np
-import polars as pl
 
 from cellsift.representation.signals.signal import Readings, Values
-from cellsift.support.arrays import Floats, Mask
-from cellsift.values.dates import learn_date_style
-from cellsift.values.numbers import to_number, uses_decimal_comma
+from cellsift.support.arrays import Floats
 from cellsift.values.texts import SLOTS, Texts
 
 _LEVELS = np.array([0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
@@ -55,13 +52,12 @@ class Quantities:
         filled = counts * (texts.lengths > 0)
         self._spread: Spread | None = None
         self._slot_spreads: list[Spread] = []
-        if filled @ (texts.slots[:, 0] >= 0) <= 0.3 * filled.sum():
+        profile = reference.column.profile
+        if not profile.has_digits:
             return
-        self._dates = learn_date_style(texts, counts)
-        self._decimal_comma = uses_decimal_comma(texts.clipped.head(2000))
-        numbers = self._read(texts)[0]
+        self._dates, numbers = profile.date_style, profile.numbers
         known = ~np.isnan(numbers)
-        if filled @ known > 0.3 * filled.sum():
+        if profile.is_quantity:
             self._spread = Spread(numbers[known], counts[known])
             self._log_spread = Spread(_logs(numbers[known]), counts[known])
         if self._spread is None or self._dates is not None:
@@ -76,7 +72,9 @@ class Quantities:
         readings = self._measure_slots(values.texts) if self._slot_spreads else {}
         if self._spread is None:
             return readings
-        numbers, impossible = self._read(values.texts)
+        numbers, impossible = values.column.value_numbers, np.zeros(len(values.texts), np.bool_)
+        if self._dates and len(unread := np.flatnonzero(np.isnan(numbers))):
+            impossible[unread] = self._dates.read(Texts(values.texts.series.gather(unread)))[1]
         known = ~np.isnan(numbers)
         is_number = known & (self._dates is None)
         reordered = (
@@ -122,18 +120,6 @@ class Quantities:
             "slot_low": quantiles[:, 1].take(oddest),
             "slot_high": quantiles[:, -2].take(oddest),
         }
-
-    def _read(self, texts: Texts) -> tuple[Floats, Mask]:
-        if self._dates is not None:
-            return self._dates.read(texts)
-        numbers = np.full(len(texts), np.nan)
-        if not self._decimal_comma:
-            numbers[:] = texts.series.cast(pl.Float64, strict=False).to_numpy()
-        if len(rest := np.flatnonzero(np.isnan(numbers) & (texts.lengths > 0))):
-            dressed = texts.clipped.gather(rest).to_frame("text")
-            numbers[rest] = dressed.select(to_number(pl.col("text"), self._decimal_comma))[:, 0]
-        numbers[abs(numbers) > 1e100] = np.nan
-        return numbers, np.zeros(len(texts), np.bool_)
 
 
 def _logs(numbers: Floats) -> Floats:

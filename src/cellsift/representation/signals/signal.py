@@ -5,11 +5,9 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
+from cellsift.representation.column import Column, Readings
 from cellsift.support.arrays import Floats
 from cellsift.values.texts import Texts
-
-Readings = dict[str, np.ndarray]
-"""Arrays with an item for each value. Those not in `FEATURES` are facts for the reasons."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +17,7 @@ class Values:
     texts: Texts
     counts: Floats
     """How many reference rows hold each; 0 for a value that the reference lacks."""
+    column: Column
 
     @property
     def own(self) -> Floats:

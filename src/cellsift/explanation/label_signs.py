@@ -1,14 +1,16 @@
-"""Reasons that rest on the user's labels, on the sources' records, or on the rest of the row."""
+"""Signs that rest on the user's labels, on the sources' records, or on the rest of the row."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from cellsift.classification.cases import CASE_FEATURES, FIRST_MARK_BIT, MARKS, TRAIT, TRAITS
+from cellsift.checks.sources import outvoted
+from cellsift.classification.cases import FIRST_MARK_BIT, MARKS, TRAIT, TRAITS
 from cellsift.classification.table_fit import Hypotheses
-from cellsift.explanation.suspects import Reason, Suspects
+from cellsift.explanation.suspects import Suspects
+from cellsift.signs.sign import Sign
 from cellsift.support.arrays import Floats, Ints
-from cellsift.support.wording import counted, percent, quote
+from cellsift.support.wording import counted, quote
 from cellsift.values.texts import PUNCTUATION
 
 _CLASSES = ("", "a digit", "a small letter", "a capital", "a space", "a special symbol")
@@ -24,6 +26,7 @@ _SHARED = {
     "group": "have this row's key",
     "witness": "disagree with rows that share their key",
     "breach": "do not fit the same other cell of their row",
+    "rule": "break the same rule",
     "oddity": "are odd in this way",
     "embedding": "are close to it in meaning",
 }
@@ -81,8 +84,10 @@ def _like_labelled(s: Suspects) -> Iterator[str]:
         )
 
 
-def _taught(kind: str, scale: float, applies: Callable[[Suspects], np.ndarray]) -> Reason:
-    return Reason(kind, lambda s: scale * applies(s) * _best_hypotheses(s)[1], _like_labelled)
+def _like_labels(kind: str, scale: float, applies: Callable[[Suspects], np.ndarray]) -> Sign:
+    return Sign(
+        "like_labelled", kind, lambda s: scale * applies(s) * _best_hypotheses(s)[1], _like_labelled
+    )
 
 
 def _outvoted_strength(s: Suspects) -> Floats:
@@ -93,26 +98,15 @@ def _outvoted_strength(s: Suspects) -> Floats:
     return 1.3 * (vote.shares[vote.rivals[claims]] > vote.shares[claims])
 
 
-def _outvoted(s: Suspects) -> Iterator[str]:
+def _trusted(s: Suspects) -> list[tuple[str, str]]:
     assert s.label_evidence
-    vote, agreement = (
-        s.label_evidence.votes(s.batch.peers)[s.at],
-        s.batch.peers.first_agreements[s.at],
-    )
-    dependency, rivals = agreement.dependency, vote.rivals[s["claim"]]
-    assert dependency.source is not None
-    for key, text, rows, share in zip(
-        s.keys(dependency.keys),
-        agreement.texts.gather(rivals).to_list(),
-        (agreement.same[rivals] + 1).astype(np.intp).tolist(),
-        vote.shares[rivals].tolist(),
-        strict=True,
-    ):
-        yield (
-            f"{s.header} is {quote(text)} in {counted(rows, 'other row')} with {key}, which is "
-            f"{percent(round(share, 2))} of the vote when each {s.headers[dependency.source]} "
-            "counts by its record"
-        )
+    vote = s.label_evidence.votes(s.batch.peers)[s.at]
+    agreement = s.batch.peers.first_agreements[s.at]
+    return [*outvoted(agreement, vote.rivals[s["claim"]], s.batch.columns, s.rows)]
+
+
+def _outvoted(s: Suspects) -> Iterator[str]:
+    return (f"{reason}, and they are right more often" for reason, _ in _trusted(s))
 
 
 def _same_as_labelled(s: Suspects) -> Ints:
@@ -132,7 +126,7 @@ def _same_text(s: Suspects) -> Iterator[str]:
 def _company(s: Suspects) -> Floats:
     if s.label_evidence is None:
         return np.zeros(len(s.rows))
-    return np.expm1(s.cases.features[CASE_FEATURES.index("row_expected")])
+    return np.expm1(s.cases.feature("row_expected"))
 
 
 def _bad_company(s: Suspects) -> Iterator[str]:
@@ -140,12 +134,18 @@ def _bad_company(s: Suspects) -> Iterator[str]:
         yield f"about {count} other cells in this row look wrong, as if it came from elsewhere"
 
 
-LABEL_REASONS = (
-    _taught("other", 1.0, lambda s: s["is_empty"] == 0),
-    _taught("format", 1.01, lambda s: (s["is_empty"] == 0) * (s["has_digit"] > 0)),
-    _taught("missing", 3.0, lambda s: s["is_empty"]),
-    _taught("placeholder", 3.0, lambda s: s["is_placeholder"]),
-    Reason("conflict", _outvoted_strength, _outvoted),
-    Reason("other", lambda s: 0.3 * (_same_as_labelled(s) > 0), _same_text),
-    Reason("other", lambda s: 0.25 * (_company(s) >= 1.5), _bad_company),
+LABEL_SIGNS = (
+    _like_labels("other", 1.0, lambda s: s["is_empty"] == 0),
+    _like_labels("format", 1.01, lambda s: (s["is_empty"] == 0) * (s["has_digit"] > 0)),
+    _like_labels("missing", 3.0, lambda s: s["is_empty"]),
+    _like_labels("placeholder", 3.0, lambda s: s["is_placeholder"]),
+    Sign(
+        "sources_agree",
+        "conflict",
+        _outvoted_strength,
+        _outvoted,
+        lambda s: (text for _, text in _trusted(s)),
+    ),
+    Sign("labelled_value", "other", lambda s: 0.3 * (_same_as_labelled(s) > 0), _same_text),
+    Sign("odd_row", "other", lambda s: 0.25 * (_company(s) >= 1.5), _bad_company),
 )

@@ -1,6 +1,4 @@
-"""What the reference rows say of one column, against which any value can be measured."""
-
-from functools import cached_property
+"""The signals of one column, against which any value can be measured."""
 
 import numpy as np
 
@@ -11,18 +9,17 @@ from cellsift.representation.signals.shapes import SHAPES
 from cellsift.representation.signals.signal import Values
 from cellsift.support.arrays import Floats, Mask
 from cellsift.support.hashing import Index, padded
-from cellsift.values.number_style import NumberStyle
 
 _OPEN_ENDED = 25
 """With this many different values, a column is expected to gain more."""
 _YEAR = 365
 
 
-class Profile:
+class ValueEvidence:
     def __init__(self, reference: Column) -> None:
         """Learn from `reference`, and fill in its readings."""
         counts = np.bincount(reference.codes).astype(np.float32)
-        values = Values(reference.texts, counts)
+        values = Values(reference.texts, counts, reference)
         self.rows = len(reference.codes)
         self._index = Index(reference.hashes[reference.firsts])
         self._counts = padded(counts)
@@ -49,13 +46,9 @@ class Profile:
         """How many reference rows have a yes-or-no feature."""
         return self._rows_with[mark]
 
-    def usual(self, shape: str) -> tuple[str, int]:
+    def commonest(self, shape: str) -> tuple[str, int]:
         """An example of the commonest filled shape, or value, and how many rows have that."""
         return self._usual[shape]
-
-    @cached_property
-    def number_style(self) -> NumberStyle:
-        return NumberStyle.of(self._values)
 
     def _commonest(self, counts: Floats, rows: Floats) -> tuple[str, int]:
         example = int(np.argmax(counts * (rows == rows.max())))
@@ -63,7 +56,7 @@ class Profile:
 
     def measure(self, column: Column, is_new: bool) -> None:
         counts = self._counts[self._index.find(column.hashes[column.firsts])]
-        self._read(column, Values(column.texts, counts))
+        self._read(column, Values(column.texts, counts, column))
         if is_new:
             self._welcome(column, counts == 0)
 

@@ -1,16 +1,20 @@
 """Sums and products between columns that nearly every row obeys."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
 
+from cellsift.checks.exceptions import Exceptions, find_exceptions, firmness
+from cellsift.checks.rule import RowRule, Violation
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats, Ints, Mask
-
-FEATURES = ("wrong_result", "wrong_operand", "sums_hold")
+from cellsift.support.wording import quote
 
 _LEAST_SHARE = 0.65
 _SCREEN_ROWS = 16
@@ -53,32 +57,59 @@ _FORMS = (
 )
 
 
-@dataclass(frozen=True)
-class Formula:
+@dataclass(frozen=True, eq=False)
+class Formula(RowRule):
+    kind = "formula"
+    error_kind = "conflict"
+    confirms = True
+
     form: Form
-    operands: tuple[int, ...]
-    column: int
+    operands: tuple[ColumnProfile, ...]
     decimals: int | None
-    obeying: int
-    tested: int
+    exceptions: Exceptions = field(default_factory=Exceptions)
 
     @property
-    def share(self) -> float:
-        return self.obeying / self.tested
+    def keys(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.operands)
 
-    def expected(self, columns: list[Column]) -> Floats:
+    def sentence(self) -> str:
+        return f"{self.column.name} = {self.form.text.format(*self.keys)}"
+
+    def parameters(self) -> dict[str, Any]:
+        return {"keys": list(self.keys)}
+
+    def violations(self, columns: Sequence[Column]) -> Iterator[Violation]:
+        result = columns[self.column.at]
         with np.errstate(all="ignore"):
-            return self.form.compute(*(columns[operand].numbers for operand in self.operands))
+            expected = self.form.compute(*(columns[each.at].numbers for each in self.operands))
+        broken = ~_agrees(expected, result.numbers, self.decimals)
+        rows = np.flatnonzero(broken & np.isfinite(expected) & np.isfinite(result.numbers))
+        if not len(rows):
+            return
+        strength = firmness(self.obeying, self.tested - self.obeying)
+        strengths = self.exceptions.strengths(columns, strength)[rows].tolist()
+        numbers = expected[rows].round(6 if self.decimals is None else self.decimals).tolist()
+        rule, is_date = f"{self.sentence()} in {self.support()}", result.holds_dates
+        texts = result.cells.gather(rows).to_list()
+        for row, text, number, strength in zip(
+            rows.tolist(), texts, numbers, strengths, strict=True
+        ):
+            if is_date:
+                yield Violation(row, strength, f"{rule}, but here that does not give {quote(text)}")
+            else:
+                right = self.column.number_style.write(number)
+                reason = f"{rule}, but here that gives {quote(right)}, not {quote(text)}"
+                yield Violation(row, strength, reason, right)
 
 
-def find_formulas(columns: list[Column]) -> tuple[Formula, ...]:
+def find(profile: TableProfile) -> list[Formula]:
     """The best formula for each column that has one, and one for any set of columns."""
-    numeric = [at for at, column in enumerate(columns) if _varies(column)][: _MOST_COLUMNS[2]]
+    numeric = list(islice(filter(_varies, profile.columns), _MOST_COLUMNS[2]))
     if len(numeric) < 3:
-        return ()
-    numbers = np.array([columns[at].numbers for at in numeric])
+        return []
+    numbers = np.array([each.row_numbers for each in numeric])
     decimals = [_decimals(each) for each in numbers]
-    found: list[Formula] = []
+    found: list[tuple[Formula, Mask, Mask]] = []
     with np.errstate(all="ignore"):
         for form, operands, target in _screen(numbers, decimals):
             expected, actual = form.compute(*numbers[operands]), numbers[target]
@@ -92,29 +123,21 @@ def find_formulas(columns: list[Column]) -> tuple[Formula, ...]:
                 and telling.sum() >= max(8, 0.1 * tested.sum())
                 and by_luck.sum() < 0.5 * obeys.sum()
             ):
+                # Rows of zeros obey any formula.
+                tested &= ~obeys | (actual != 0)
                 parts = tuple(numeric[operand] for operand in operands)
-                counts = int(obeys.sum()), int(tested.sum())
-                found.append(Formula(form, parts, numeric[target], decimals[target], *counts))
+                support = {"obeying": int((obeys & tested).sum()), "tested": int(tested.sum())}
+                formula = Formula(numeric[target], form, parts, decimals[target], **support)
+                found.append((formula, tested & ~obeys, tested))
     kept: list[Formula] = []
-    for formula in sorted(found, key=_demerit):
+    for formula, broken, tested in sorted(found, key=lambda each: _demerit(each[0])):
         members = {formula.column, *formula.operands}
         if all(k.column != formula.column and {k.column, *k.operands} != members for k in kept):
-            kept.append(formula)
-    return tuple(kept)
-
-
-def measure(formulas: tuple[Formula, ...], columns: list[Column]) -> None:
-    for formula in formulas:
-        result, expected = columns[formula.column], formula.expected(columns)
-        holds = _agrees(expected, result.numbers, formula.decimals)
-        broken = ~holds & np.isfinite(expected) & np.isfinite(result.numbers)
-        weight = -np.log(1.01 - formula.share) / 4
-        result.raise_to("wrong_result", broken * weight)
-        result.context["expected"] = np.where(holds, np.nan, expected)
-        for member in (formula.column, *formula.operands):
-            columns[member].raise_to("sums_hold", holds * weight)
-        for operand in formula.operands:
-            columns[operand].raise_to("wrong_operand", broken * weight)
+            exceptions, covered = find_exceptions(profile, broken, tested, [formula.column.at])
+            rest = tested & ~covered
+            support = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
+            kept.append(replace(formula, exceptions=exceptions, **support))
+    return kept
 
 
 def _demerit(formula: Formula) -> float:
@@ -122,9 +145,10 @@ def _demerit(formula: Formula) -> float:
     return 0.01 * len(formula.operands) + 0.05 * formula.form.text.endswith("/ {1}") - formula.share
 
 
-def _varies(column: Column) -> bool:
-    known = column.numbers[np.isfinite(column.numbers)]
-    return len(known) >= 8 and known.min() < known.max()
+def _varies(column: ColumnProfile) -> bool:
+    is_known = np.isfinite(column.numbers)
+    known = column.numbers[is_known]
+    return column.is_quantity and column.rows_with(is_known) >= 8 and known.min() < known.max()
 
 
 def _decimals(numbers: Floats) -> int | None:

@@ -1,0 +1,53 @@
+"""A closed set of categories, and a later batch that is full of others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cellsift.checks.rule import TableRule, Violation
+from cellsift.checks.surge import surge
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import Content
+from cellsift.profile.table import TableProfile
+from cellsift.support.wording import listed, quote
+
+_MOST_VALUES = 30
+_FEWEST_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Allowed(TableRule):
+    kind = "allowed"
+    error_kind = "outlier"
+    compares_batches = True
+
+    values: tuple[str, ...]
+
+    def sentence(self) -> str:
+        return f"{self.column.name} is one of {listed([*map(quote, self.values)], 5)}"
+
+    def parameters(self) -> dict[str, Any]:
+        return {"values": list(self.values)}
+
+    def violations(self, cells: pl.DataFrame) -> Iterator[Violation]:
+        batch = ColumnProfile(self.column.name, self.column.at, cells.to_series(self.column.at))
+        strange = batch.is_real & ~batch.values.is_in(self.values).to_numpy()
+        rows, strength = surge(strange[batch.codes], self.tested - self.obeying, self.tested)
+        rule = f"the {len(self.values)} values that {self.column.name} had in {self.support()}"
+        for row, text in zip(rows, batch.cells.gather(rows).to_list(), strict=True):
+            yield Violation(row, strength, f"{quote(text)} is not among {rule} learned from")
+
+
+def find(profile: TableProfile) -> Iterator[Allowed]:
+    for column in profile.columns:
+        usual = column.is_real & (column.counts >= max(_FEWEST_ROWS, 0.005 * column.rows))
+        if not 1 < usual.sum() <= _MOST_VALUES or column.content in (Content.DATE, Content.YEAR):
+            continue
+        # Values that come in runs, such as months, give way to new ones.
+        recurs = np.count_nonzero(np.diff(column.codes)) > 3 * usual.sum()
+        if recurs and column.share(usual) > 0.9:
+            values = tuple(sorted(column.values.filter(usual)))
+            yield Allowed(column, values, obeying=column.rows_with(usual), tested=column.real_rows)

@@ -1,0 +1,130 @@
+"""Rows that share a key, such as a postcode, and must share a value, such as the city."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cellsift.checks.exceptions import Exceptions, find_exceptions, firmness
+from cellsift.checks.rule import RowRule, Violation
+from cellsift.grouping.dependencies import Dependency
+from cellsift.profile.column import ColumnProfile
+from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.representation.relations.agreement import Agreement
+from cellsift.support.arrays import Ints
+from cellsift.support.wording import counted, listed, quote
+
+_LEAST_STRENGTH = 0.9
+_ROWS_OF_A_GROUP = 12
+"""However large a group is, its agreement counts for no more cases than this."""
+_BLANK = 0.7
+"""Scales the strength for an empty cell: people leave out what they would not get wrong."""
+
+
+@dataclass(frozen=True, eq=False)
+class Determines(RowRule):
+    kind = "determines"
+    error_kind = "conflict"
+
+    key_columns: tuple[ColumnProfile, ...]
+    exceptions: Exceptions = Exceptions()  # noqa: RUF009 (a tuple)
+    strength: float = 0.0
+
+    @staticmethod
+    def of(profile: TableProfile, dependency: Dependency) -> "Determines":
+        keys = tuple(profile.columns[at] for at in dependency.keys)
+        return Determines(profile.columns[dependency.column], keys)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.key_columns)
+
+    def sentence(self) -> str:
+        return f"rows with the same {listed(self.keys)} have the same {self.column.name}"
+
+    def parameters(self) -> dict[str, Any]:
+        return {"keys": list(self.keys)}
+
+    def violations(self, columns: Sequence[Column]) -> Iterator[Violation]:
+        """The rows that stand alone against the rest of their group."""
+        keys = tuple(each.at for each in self.key_columns)
+        if keys not in (counted_by := columns[self.column.at].claims):
+            return
+        agreement, claims = counted_by[keys]
+        backing = agreement.rival_rows * (agreement.same == 0) * (agreement.blanks == 0)
+        rows = np.flatnonzero((backing >= np.maximum(0.8 * agreement.peers, 2))[claims])
+        if not len(rows):
+            return
+        claims = claims[rows]
+        strengths = self.strength * backing[claims] / (backing[claims] + 2)
+        strengths *= np.where(agreement.filled[claims], 1, _BLANK)
+        strengths = np.minimum(strengths, self.exceptions.strengths(columns, 1.0)[rows])
+        said = others_have(agreement, claims, columns, rows)
+        for row, strength, (reason, right) in zip(
+            rows.tolist(), strengths.tolist(), said, strict=True
+        ):
+            yield Violation(row, strength, reason, right)
+
+
+def others_have(
+    agreement: Agreement, claims: Ints, columns: Sequence[Column], rows: Ints
+) -> Iterator[tuple[str, str]]:
+    """For each row, a sentence on what most others with its key hold, and that value."""
+    header = columns[agreement.dependency.column].profile.name
+    rivals = agreement.texts.gather(agreement.rivals[claims]).to_list()
+    counts = agreement.rival_rows[claims].astype(np.intp).tolist()
+    keys = key_phrases(columns, agreement.dependency.keys, rows)
+    for count, key, rival in zip(counts, keys, rivals, strict=True):
+        verb = "has" if count == 1 else "have"
+        yield f"{counted(count, 'other row')} with {key} {verb} {header} {quote(rival)}", rival
+
+
+def key_phrases(columns: Sequence[Column], keys: Sequence[int], rows: Ints) -> list[str]:
+    """For each row, its values in these columns, as in "zip '35233'"."""
+    parts = [
+        [
+            f"{columns[at].profile.name} {quote(text)}"
+            for text in columns[at].cells.gather(rows).to_list()
+        ]
+        for at in keys
+    ]
+    return [" and ".join(each) for each in zip(*parts, strict=True)]
+
+
+def find(profile: TableProfile) -> Iterator[Determines]:
+    for dependency in profile.dependencies:
+        if (
+            dependency.source is None
+            and min(dependency.strength, dependency.lift) >= _LEAST_STRENGTH
+        ):
+            yield _tested(profile, Determines.of(profile, dependency))
+
+
+def _tested(profile: TableProfile, rule: Determines) -> Determines:
+    column, groups = rule.column, np.zeros(profile.rows, np.intp)
+    filled = (column.texts.lengths > 0)[column.codes]
+    for key in rule.key_columns:
+        groups = groups * len(key.values) + key.codes
+        filled &= (key.texts.lengths > 0)[key.codes]
+    groups = np.unique(groups, return_inverse=True)[1] if len(rule.key_columns) > 1 else groups
+    pairs, codes, sizes = np.unique(
+        (groups * len(column.values) + column.codes)[filled],
+        return_inverse=True,
+        return_counts=True,
+    )
+    owners = pairs // len(column.values)
+    most = np.zeros(groups.max() + 1, np.intp)
+    np.maximum.at(most, owners, sizes)
+    totals = np.bincount(owners, sizes)[owners]
+    dissents = (sizes < most[owners]) | (2 * sizes <= totals)
+    broken, tested = np.zeros((2, profile.rows), np.bool_)
+    broken[filled], tested[filled] = dissents[codes], totals[codes] > 1
+    exceptions, covered = find_exceptions(profile, broken, tested, [column.at])
+    # A value that recurs against its group is no slip, and tells more against the rule.
+    against = np.minimum(sizes[dissents], 3) ** 2
+    strength = firmness(np.minimum(most[most > 1] - 1, _ROWS_OF_A_GROUP).sum(), against.sum())
+    rest = tested & ~covered
+    support = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
+    return Determines(column, rule.key_columns, exceptions, float(strength), **support)
