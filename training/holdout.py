@@ -12,11 +12,19 @@ SHARED_HEADERS = 0.35
 
 
 def split(folder: str | Path) -> tuple[list[Path], list[Path]]:
-    """The folder's Parquet tables as (training, held out), with each family on one side."""
+    """The folder's Parquet tables as (training, held out), with each family on one side.
+
+    A `sources.tsv` may name each table's family; a quarter of those are held out.
+    """
     paths = sorted(Path(folder).glob("*.parquet"))
     if not paths:
         raise FileNotFoundError(f"{folder} holds no .parquet tables; give the corpus folder.")
-    held_out = {path for family in families(paths) if _is_held_out(family) for path in family}
+    if (sources := Path(folder) / "sources.tsv").is_file():
+        listed = pl.read_csv(sources, separator="\t", quote_char=None, infer_schema=False)
+        family = dict(listed.select("name", "family").rows())
+        held_out = {path for path in paths if zlib.crc32(family[path.stem].encode()) % 4 == 0}
+    else:
+        held_out = {path for each in families(paths) if _is_held_out(each) for path in each}
     return [path for path in paths if path not in held_out], sorted(held_out)
 
 

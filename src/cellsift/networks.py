@@ -9,6 +9,7 @@ import numpy as np
 from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.hashing import encode
 from cellsift.values.texts import powers
+from cellsift.weights import mismatch, read_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -78,12 +79,12 @@ def _fingerprints(inputs: Floats) -> Hashes:
 
 @cache
 def load_network(name: str, features: tuple[str, ...]) -> Network:
-    with np.load(WEIGHTS / f"{name}.npz") as arrays:
-        if tuple(arrays["features"]) != features:
-            raise RuntimeError(f"The {name} weights are for other features: rebuild them.")
-        layers = range((len(arrays.files) - 1) // 2)
-        return Network(
-            features,
-            tuple(arrays[f"weights{at}"] for at in layers),
-            tuple(arrays[f"biases{at}"] for at in layers),
-        )
+    arrays = read_weights(name)
+    if tuple(arrays["features"]) != features:
+        raise mismatch(name, "was trained on other features")
+    layers = range((len(arrays) - 1) // 2)
+    return Network(
+        features,
+        tuple(arrays[f"weights{at}"] for at in layers),
+        tuple(arrays[f"biases{at}"] for at in layers),
+    )

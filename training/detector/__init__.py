@@ -1,1 +1,1 @@
-"""Builds the default detector's weights: `python -m training.detector DATA/corpus`."""
+"""The default detector's word list and networks."""

@@ -9,8 +9,7 @@ import numpy as np
 from cellsift.classification.classifier import UNKNOWN
 from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES
 from cellsift.classification.pretrained import PretrainedClassifier, PretrainedJudge
-from cellsift.classification.prior import alarmed
-from cellsift.representation.evidence import CONTEXT_FEATURES
+from cellsift.classification.prior import CONTEXT_FEATURES, alarmed
 from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Ints, Mask
 from training.detector.episodes import Episode, episodes
@@ -98,7 +97,7 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         rows = asked[:budget]
         judge = pipeline.learn({int(classifier.pool[row]): answers[:, row] for row in rows})
         assert isinstance(judge, PretrainedJudge)
-        interest = (truth / (truth.mean() + 0.01) * 0.5 + 0.3).ravel() + 10 * cases.priors**0.7
+        interest = (truth / (truth.mean() + 0.01) * 0.5 + 0.3).ravel() + 10 * cases.suspicions**0.7
         interest += np.isin(cases.columns, [*judge.label_evidence.fits])
         interest[classifier.pool_cells(np.array(rows, np.intp))] = 0
         cells, weights = _pick(interest, _LABEL_AWARE_CELLS, rng)
@@ -116,7 +115,7 @@ def _questions(classifier: PretrainedClassifier, count: int, rng: np.random.Gene
     """The rows that the sampler would ask for if it had only the prior, or rows at random."""
     if rng.random() < 0.15:
         return rng.permutation(len(classifier.pool))[:count].tolist()
-    chances = np.clip(classifier.strata.representatives.priors, 0.015, 0.97)
+    chances = np.clip(classifier.strata.representatives.suspicions, 0.015, 0.97)
     asked: list[int] = []
     for _ in range(count):
         settled = classifier.pool_cells(np.array(asked, np.intp)).ravel()

@@ -126,5 +126,5 @@ def _tested(profile: TableProfile, rule: Determines) -> Determines:
     against = np.minimum(sizes[dissents], 3) ** 2
     strength = firmness(np.minimum(most[most > 1] - 1, _ROWS_OF_A_GROUP).sum(), against.sum())
     rest = tested & ~covered
-    support = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
+    support: dict[str, Any] = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
     return Determines(column, rule.key_columns, exceptions, float(strength), **support)

@@ -25,7 +25,7 @@ class NotEmpty(TableRule):
         lacking = ~batch.is_real[batch.codes]
         rows, strength = surge(lacking, self.tested - self.obeying, self.tested)
         reason = (
-            f"{self.column.name} has no value in {len(rows):,} of this table's {batch.rows:,} rows, "
+            f"{self.column.name} has no value in {len(rows):,} of {batch.rows:,} rows here, "
             f"and had one in {self.support()} learned from"
         )
         return (Violation(row, strength, reason) for row in rows)

@@ -62,7 +62,8 @@ class _OfSign:
 
     def describe(self, cells: Ints) -> tuple[Any, ...]:
         sign, suspects = self._sign, self._suspects
-        said, spread = cells, np.arange(len(cells))
+        said = cells
+        spread: Ints = np.arange(len(cells))
         if sign in VALUE_SIGNS:
             firsts, spread = encode(suspects.column.hashes[suspects.rows[cells]])
             said = cells[firsts]

@@ -10,7 +10,7 @@ import polars as pl
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
-from cellsift.representation.evidence import Evidence
+from cellsift.checks import formula, orders
 
 Edit = list[tuple[int, int, str]]
 """Cells that go wrong together: row, column and new text."""
@@ -38,9 +38,12 @@ class CleanTable:
         return self.profile.columns
 
     @cached_property
-    def rules(self) -> Evidence:
-        """The formulas and orders that the clean table obeys."""
-        return Evidence(self.profile, {})
+    def formulas(self) -> list[formula.Formula]:
+        return formula.find(self.profile)
+
+    @cached_property
+    def orders(self) -> list[orders.Ordered]:
+        return [each for each in orders.find(self.profile) if isinstance(each, orders.Ordered)]
 
     @cached_property
     def dated(self) -> list[int]:

@@ -35,9 +35,9 @@ def combination(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
 
 
 def arithmetic(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
-    if not (formulas := [each for each in table.rules.formulas if each.share > 0.95]):
+    if not (formulas := [each for each in table.formulas if each.share > 0.95]):
         return
-    column = rng.choice(formulas).column
+    column = rng.choice(formulas).column.at
     off = quantities.resized(table.columns[column], lambda size: size * rng.uniform(0.5, 1.6) + 1)
 
     def miscalculate(text: str) -> str:
@@ -49,9 +49,9 @@ def arithmetic(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
 
 
 def order(table: CleanTable, rng: Random, column: int) -> Iterator[Edit]:
-    if not (strict := [each for each in table.rules.orders if each.obeying == each.tested]):
+    if not (strict := [each for each in table.orders if each.obeying == each.tested]):
         return
-    broken = rng.choice([each for each in strict if each.dates] or strict)
+    broken = rng.choice([each for each in strict if each.column.date_style] or strict)
     pair = table.columns[broken.lesser], table.columns[broken.greater]
     lesser, greater = (each.numbers[each.codes] for each in pair)
     ranked = np.argsort(greater)

@@ -66,9 +66,6 @@ class Peers:
 class Evidence:
     """Statistics of the reference rows. Columns are known by position throughout."""
 
-    formulas: tuple = ()
-    orders: tuple = ()
-
     def __init__(self, profile: TableProfile, dependencies: Sequence[Dependency]) -> None:
         self.profile, self.reference = profile, profile.cells
         self.dependencies, self.keys = dependencies, profile.keys

@@ -26,7 +26,7 @@ class Agreement:
         self.groups = np.unique(groups[shared[firsts]], return_inverse=True)[1].astype(np.int32)
         self.filled = (self.texts != "").to_numpy()
         self._may_win = self.filled & (self.texts != REST).to_numpy()
-        self._lots = (hashes[firsts] >> np.uint64(40)).astype(np.int32)
+        self._lots = self.texts.rank("dense").to_numpy().astype(np.int32)
         rows = np.bincount(self.entry_claims, self.entry_rows).astype(np.float32)
         votes = rows * self.filled
         self.same = padded(votes - self.filled)
@@ -49,8 +49,8 @@ class Agreement:
 
     def strongest_other(self, votes: Floats) -> Ints:
         """For each claim, the other filled one in its group with the most votes, or -1."""
-        # Ties go by a hash of the value, so that the order of rows cannot decide them.
-        ranks = (np.rint(votes * 64).astype(np.intp) << 24 | self._lots) * self._may_win
+        # Ties go by the value itself, so that the order of rows cannot decide them.
+        ranks = (np.rint(votes * 64).astype(np.intp) << 31 | self._lots) * self._may_win
         first = self._winners(ranks)
         is_first = first == np.arange(len(ranks))
         return np.where(is_first, self._winners(ranks * ~is_first), first)

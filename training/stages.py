@@ -1,0 +1,62 @@
+"""The stages of training, and the recipe that each writes into its weights."""
+
+import argparse
+import json
+import os
+import zlib
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cellsift import __version__, weights
+from cellsift.support.atomic import atomic_path
+from training.holdout import split
+
+
+class Stage(NamedTuple):
+    module: str
+    function: str
+    built_on: tuple[str, ...] = ()
+    """The weights whose outputs it is fitted to."""
+
+
+STAGES = {
+    "words": Stage("training.detector.lexicon", "build"),
+    "prior": Stage("training.detector.networks", "build_prior"),
+    "label_aware": Stage("training.detector.networks", "build_label_aware", ("prior",)),
+    "repair": Stage("training.repair", "build"),
+    "smells": Stage("training.smells", "build"),
+}
+
+
+def describe_corpus(folders: Sequence[Path]) -> list[dict[str, object]]:
+    described = []
+    for folder in folders:
+        checksum, (tables, _) = 0, split(folder)
+        for path in tables:
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+        described.append({"folder": folder.name, "tables": len(tables), "crc32": f"{checksum:08x}"})
+    return described
+
+
+def run_stage(name: str, args: argparse.Namespace) -> None:
+    stage = STAGES[name]
+    build = getattr(import_module(stage.module), stage.function)
+    recipe: dict[str, object] = {"release": __version__, "stage": name}
+    if name == "words":
+        built = build(args.dictionary)
+        recipe["dictionary"] = args.dictionary.name
+    else:
+        built = build([path for folder in args.corpus for path in split(folder)[0]], args.scale)
+        recipe |= {"scale": args.scale, "corpus": describe_corpus(args.corpus)}
+    recipe["built_on"] = {other: weights.checksum(other) for other in stage.built_on}
+    for file, arrays in built.items():
+        with atomic_path(weights.path_of(file)) as draft:
+            np.savez(draft, **arrays, **{weights.RECIPE: np.array(json.dumps(recipe))})
+
+
