@@ -1,20 +1,13 @@
 """Rebuild all the weights, each stage on the output of those before it."""
 
 import argparse
-import json
 import os
-import zlib
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from cellsift import __version__, weights
-from cellsift.support.atomic import atomic_path
+from cellsift import weights
 from training.stages import STAGES, describe_corpus, run_stage
 
 SHIPPED = Path(__file__).parents[1] / "src" / "cellsift" / "weights"

@@ -2,12 +2,9 @@
 
 import argparse
 import json
-import os
 import zlib
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
-from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,11 +49,11 @@ def run_stage(name: str, args: argparse.Namespace) -> None:
         built = build(args.dictionary)
         recipe["dictionary"] = args.dictionary.name
     else:
-        built = build([path for folder in args.corpus for path in split(folder)[0]], args.scale)
-        recipe |= {"scale": args.scale, "corpus": describe_corpus(args.corpus)}
+        # The smells' column roles are labelled for the first folder's tables alone.
+        folders = args.corpus[:1] if name == "smells" else args.corpus
+        built = build([path for folder in folders for path in split(folder)[0]], args.scale)
+        recipe |= {"scale": args.scale, "corpus": describe_corpus(folders)}
     recipe["built_on"] = {other: weights.checksum(other) for other in stage.built_on}
     for file, arrays in built.items():
         with atomic_path(weights.path_of(file)) as draft:
             np.savez(draft, **arrays, **{weights.RECIPE: np.array(json.dumps(recipe))})
-
-

@@ -1,5 +1,6 @@
 """Small pretrained networks, run in NumPy."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,9 +10,8 @@ import numpy as np
 from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.hashing import encode
 from cellsift.values.texts import powers
-from cellsift.weights import mismatch, read_weights
+from cellsift.weights import load_weights, mismatch
 
-WEIGHTS = Path(__file__).parent / "weights"
 
 # BLAS adds in an order that depends on a row's place in its batch. On these two grids every sum
 # under 256 is exact in 32 bits, so the order cannot show in the findings.
@@ -31,7 +31,7 @@ class Network:
         return [np.rint(each.T * _WEIGHT_STEPS) / _WEIGHT_STEPS for each in self.weights]
 
     def run(self, inputs: Floats, fixed: Floats | None = None) -> Floats:
-        """The last hidden layer and then the logit, for `inputs` given as features by rows.
+        """The last hidden layer and then the logits, for `inputs` given as features by rows.
 
         `fixed` holds the network's last features, the same for every row. Any between are 0.
         """
@@ -40,7 +40,8 @@ class Network:
         if fixed is not None:
             shift = np.einsum("f,fh->h", fixed, self.weights[0][-len(fixed) :])
             biases[0] += shift[:, None] * _VALUE_STEPS
-        outputs = np.empty((inputs.shape[1], len(self.weights[-1]) + 1), np.float32)
+        hidden, logits = self.weights[-1].shape
+        outputs = np.empty((inputs.shape[1], hidden + logits), np.float32)
         for start in range(0, len(outputs), _ROWS_IN_CACHE):
             rows = slice(start, start + _ROWS_IN_CACHE)
             layer = inputs[:, rows] * _VALUE_STEPS
@@ -48,8 +49,8 @@ class Network:
                 layer = weight @ np.rint(layer, out=layer)
                 layer += bias
                 np.clip(layer, 0, np.inf, out=layer)
-            outputs[rows, -1:] = (weights[-1] @ np.rint(layer, out=layer) + biases[-1]).T
-            outputs[rows, :-1] = layer.T
+            outputs[rows, hidden:] = (weights[-1] @ np.rint(layer, out=layer) + biases[-1]).T
+            outputs[rows, :hidden] = layer.T
         outputs /= _VALUE_STEPS
         return outputs
 
@@ -62,6 +63,16 @@ class Network:
             return self.run(inputs, fixed), np.arange(inputs.shape[1])
         firsts, patterns = encode(_fingerprints(inputs))
         return self.run(inputs.take(firsts, axis=1), fixed), patterns
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, np.ndarray], prefix: str = "") -> "Network":
+        """The reverse of `arrays`, whose names may have been given a prefix."""
+        layers = range(sum(name.startswith(f"{prefix}weights") for name in arrays))
+        weights, biases = (
+            tuple(arrays[f"{prefix}{part}{at}"].astype(np.float32) for at in layers)
+            for part in ("weights", "biases")
+        )
+        return Network(tuple(arrays.get(f"{prefix}features", ())), weights, biases)
 
     def arrays(self) -> dict[str, np.ndarray]:
         layers = {f"weights{at}": each for at, each in enumerate(self.weights)}
@@ -79,12 +90,7 @@ def _fingerprints(inputs: Floats) -> Hashes:
 
 @cache
 def load_network(name: str, features: tuple[str, ...]) -> Network:
-    arrays = read_weights(name)
-    if tuple(arrays["features"]) != features:
+    network = Network.from_arrays(load_weights(name))
+    if network.features != features:
         raise mismatch(name, "was trained on other features")
-    layers = range((len(arrays) - 1) // 2)
-    return Network(
-        features,
-        tuple(arrays[f"weights{at}"] for at in layers),
-        tuple(arrays[f"biases{at}"] for at in layers),
-    )
+    return network

@@ -21,7 +21,10 @@ _BY_HAND = (
     *("lost_zeros", "scientific", "date_serial", "swapped_date", "wrong_year", "sentinel"),
     *("decimal_point", "digit", "dragged", "formula_error"),
 )
-_HUMAN = {kind: KINDS[kind] for kind in _BY_HAND} | {"typo": 1.0, "format": 0.7, "dependency": 0.4}
+_HUMAN = {kind: KINDS[kind] for kind in _BY_HAND} | {
+    **{"whitespace": 3.0, "typo": 0.7, "format": 0.7, "dependency": 1.2, "duplicate": 0.5},
+    **{"placeholder": 0.4, "arithmetic": 0.4, "order": 0.4, "outlier": 0.3},
+}
 """What a table that people keep has a few of."""
 _ACCIDENTS = {
     kind: weight * (0.35 if kind in _BY_HAND else 1)
@@ -55,8 +58,7 @@ def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iter
     rng = Random(seed)
     clean, origin = _clean_table(corpus, rng)
     headers = clean.columns
-    clean.columns = [str(at) for at in range(clean.width)]
-    injector = Injector(clean)
+    injector, names = Injector(clean), [str(at) for at in range(clean.width)]
     for _ in range(EPISODES_PER_TABLE):
         layers = _layers(rng, origin, clean.height * clean.width)
         if rng.random() < systematic_share:
@@ -68,7 +70,7 @@ def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iter
             cells = np.where(damaged != original, damaged, cells)
             if "systematic" in kinds:
                 systematic = (damaged != original).mean(axis=1) > 0.15
-        dirty = pl.DataFrame(dict(zip(clean.columns, cells.tolist(), strict=True)))
+        dirty = pl.DataFrame(dict(zip(names, cells.tolist(), strict=True)))
         pipeline = Pipeline(dirty, headers, np.arange(dirty.height), Method(), rng.getrandbits(16))
         yield Episode(pipeline, cells != original, systematic)
 
@@ -112,4 +114,6 @@ def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str
         table = table[sorted(rng.sample(range(table.height), rows))]
     width = min(table.width, rng.randint(4, _MOST_COLUMNS + 5), _MOST_COLUMNS)
     columns = table.get_columns()
-    return pl.DataFrame([columns[at] for at in sorted(rng.sample(range(table.width), width))]), "corpus"
+    return pl.DataFrame(
+        [columns[at] for at in sorted(rng.sample(range(table.width), width))]
+    ), "corpus"

@@ -1,6 +1,5 @@
 """The detector's two networks: their sizes, and how many tables each is trained on."""
 
-import argparse
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,13 +13,9 @@ import numpy as np
 from cellsift.classification.base_rates import BASE_RATE_FEATURES
 from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES
 from cellsift.classification.prior import PRIOR_FEATURES, SUMMARY_WIDTH
-from cellsift.networks import WEIGHTS
 from cellsift.representation.evidence import COLUMN_FEATURES
-from cellsift.support.atomic import atomic_path
 from training.detector.fitting import Design, fit_network
-from training.detector.lexicon import build_lexicon
 from training.detector.samples import Samples, label_aware_samples, prior_samples
-from training.holdout import split
 
 Draw = Callable[[Sequence[Path], int], Samples]
 

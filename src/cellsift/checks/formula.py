@@ -126,7 +126,10 @@ def find(profile: TableProfile) -> list[Formula]:
                 # Rows of zeros obey any formula.
                 tested &= ~obeys | (actual != 0)
                 parts = tuple(numeric[operand] for operand in operands)
-                support: dict[str, Any] = {"obeying": int((obeys & tested).sum()), "tested": int(tested.sum())}
+                support: dict[str, Any] = {
+                    "obeying": int((obeys & tested).sum()),
+                    "tested": int(tested.sum()),
+                }
                 formula = Formula(numeric[target], form, parts, decimals[target], **support)
                 found.append((formula, tested & ~obeys, tested))
     kept: list[Formula] = []

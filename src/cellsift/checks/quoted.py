@@ -80,7 +80,10 @@ def _rule(
     # A pair of values that fills many rows is one case, not many.
     pairs = part.codes * len(whole.values) + whole.codes
     obeying, broken = (len(np.unique(pairs[each])) for each in (holds, tested & ~holds))
-    support: dict[str, Any] = {"obeying": int((holds & ~covered).sum()), "tested": int((tested & ~covered).sum())}
+    support: dict[str, Any] = {
+        "obeying": int((holds & ~covered).sum()),
+        "tested": int((tested & ~covered).sum()),
+    }
     return Quoted(part, whole, exceptions, firmness(_HABIT * obeying, broken), **support)
 
 

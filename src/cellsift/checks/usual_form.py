@@ -45,7 +45,13 @@ def find(profile: TableProfile) -> Iterator[UsualForm]:
         usual = np.bincount(codes, column.counts * column.is_real) > _USUAL * column.real_rows
         if 0 < usual.sum() <= _MOST_FORMS and column.share(kept := usual[codes]) > 0.85:
             example = column.values[int(np.argmax(column.counts * kept))]
-            yield UsualForm(column, forms[usual], example, obeying=column.rows_with(kept), tested=column.real_rows)
+            yield UsualForm(
+                column,
+                forms[usual],
+                example,
+                obeying=column.rows_with(kept),
+                tested=column.real_rows,
+            )
 
 
 def _forms(column: ColumnProfile, texts: Texts) -> np.ndarray:

@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 import polars as pl
 
+from cellsift.checks import formula, orders
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
-from cellsift.checks import formula, orders
 
 Edit = list[tuple[int, int, str]]
 """Cells that go wrong together: row, column and new text."""

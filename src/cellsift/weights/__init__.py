@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def weights_id() -> str:
     return f"{zlib.crc32(' '.join(checksums).encode()):08x}"
 
 
-def read_weights(name: str) -> dict[str, np.ndarray]:
+@cache
+def load_weights(name: str) -> Mapping[str, np.ndarray]:
     """Weights that were fitted beside other files than those here are refused."""
     if not path_of(name).is_file():
         raise mismatch(name, "is missing")
