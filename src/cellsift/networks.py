@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from cellsift.support.arrays import Floats, Hashes, Ints
 from cellsift.support.hashing import encode
 from cellsift.values.texts import powers
 from cellsift.weights import load_weights, mismatch
-
 
 # BLAS adds in an order that depends on a row's place in its batch. On these two grids every sum
 # under 256 is exact in 32 bits, so the order cannot show in the findings.

@@ -142,9 +142,5 @@ def _takes_the_blame(batch: Batch, at: int) -> Mask:
     for each in batch.violations[at]:
         rows = each.rows[each.strengths >= column.context["violation"][each.rows]]
         for other in map(headers.index, each.rule.keys):
-            rival = priors[other, rows]
-            rival = np.maximum(
-                rival, batch.columns[other].some(rows)["violation"] * (rival > priors[at, rows])
-            )
-            blamed[rows[rival > np.maximum(priors[at, rows], 0.5)]] = False
+            blamed[rows[priors[other, rows] > np.maximum(priors[at, rows], 0.5)]] = False
     return blamed

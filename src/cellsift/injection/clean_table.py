@@ -7,7 +7,10 @@ from random import Random
 import numpy as np
 import polars as pl
 
-from cellsift.checks import formula, orders
+from cellsift.checks.formula import Formula
+from cellsift.checks.formula import find as find_formulas
+from cellsift.checks.orders import Ordered
+from cellsift.checks.orders import find as find_orders
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
@@ -38,12 +41,12 @@ class CleanTable:
         return self.profile.columns
 
     @cached_property
-    def formulas(self) -> list[formula.Formula]:
-        return formula.find(self.profile)
+    def formulas(self) -> list[Formula]:
+        return find_formulas(self.profile)
 
     @cached_property
-    def orders(self) -> list[orders.Ordered]:
-        return [each for each in orders.find(self.profile) if isinstance(each, orders.Ordered)]
+    def orders(self) -> list[Ordered]:
+        return [each for each in find_orders(self.profile) if isinstance(each, Ordered)]
 
     @cached_property
     def dated(self) -> list[int]:

@@ -9,6 +9,7 @@ import polars as pl
 from cellsift.grouping.dependencies import Dependency, find_dependencies
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.keys import Key, describe_key
+from cellsift.profile.series import RowOrder, find_row_order
 
 
 class TableProfile:
@@ -34,6 +35,10 @@ class TableProfile:
     @property
     def is_sample(self) -> bool:
         return self.rows < self.table_rows
+
+    @cached_property
+    def row_order(self) -> RowOrder:
+        return find_row_order(self)
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:

@@ -13,7 +13,9 @@ class Rarity:
 
     def __init__(self, counts: Floats) -> None:
         self._counts = np.sort(counts)
-        self._shares = np.pad(np.cumsum(self._counts, dtype=np.float64), (1, 0)) / max(counts.sum(), 1)
+        self._shares = np.pad(np.cumsum(self._counts, dtype=np.float64), (1, 0)) / max(
+            counts.sum(), 1
+        )
         self._floor = 1 / max(counts.sum(), 1)
 
     def log_share(self, counts: Floats) -> Floats:
