@@ -69,7 +69,10 @@ class Pipeline:
         self.table, self.method, self.seed = table, method, seed
         reference = table if len(reference_rows) == table.height else table[reference_rows]
         report("Learning the columns")
-        self.profile = profile = TableProfile(reference, headers, table_rows, seed, unique_shares)
+        self._groups = _group(reference, method, seed)
+        related = {int(name): [*map(int, others)] for name, others in self._groups.items()}
+        profile = TableProfile(reference, headers, table_rows, seed, unique_shares, related)
+        self.profile = profile
         self.rules = [rule for rule in find_rules(profile) if not switched_off(rule)]
         dependencies = profile.dependencies if "dependencies" in method.grouping else ()
         kept = [each for each in dependencies if not switched_off(Determines.of(profile, each))]
@@ -227,8 +230,7 @@ class Pipeline:
     def _build_joint(self, reference: pl.DataFrame) -> "JointRepresentation":
         from cellsift.representation.joint.representation import JointRepresentation
 
-        groups = _group(reference, self.method, self.seed)
-        return JointRepresentation(reference, groups, self.method, self.seed)
+        return JointRepresentation(reference, self._groups, self.method, self.seed)
 
 
 def _group(reference: pl.DataFrame, method: Method, seed: int) -> dict[str, tuple[str, ...]]:

@@ -79,7 +79,9 @@ def find(profile: TableProfile) -> Iterator[Trend]:
     ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
     correlations = abs(ranks @ ranks.T - np.eye(len(varied))).round(4)
     for column, row in zip(varied, correlations, strict=True):
-        if row.max() >= _LEAST_CORRELATION and (trend := _fit(varied[row.argmax()], column)):
+        guides = [varied[row.argmax()]] * bool(row.max() >= _LEAST_CORRELATION)
+        guides += [each for each in varied if each.at in profile.related.get(column.at, ())]
+        if trend := next(filter(None, (_fit(guide, column) for guide in guides)), None):
             yield trend
 
 

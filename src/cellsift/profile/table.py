@@ -22,8 +22,11 @@ class TableProfile:
         table_rows: int | None = None,
         seed: int = 0,
         unique_shares: Mapping[int, float] | None = None,
+        related: Mapping[int, Sequence[int]] | None = None,
     ) -> None:
         self.cells, self.seed = cells, seed
+        self.related = related or {}
+        """For each column, those that go with it by the method's measure, if it names one."""
         self._unique_shares = unique_shares or {}
         self.headers = tuple(cells.columns if headers is None else headers)
         self.rows, self.table_rows = cells.height, table_rows or cells.height
