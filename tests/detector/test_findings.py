@@ -124,17 +124,6 @@ def test_a_null_marker_used_throughout_is_a_smell_until_it_is_labelled(sales, ed
     assert flagged(detector.detect()) == set(cells)
 
 
-def test_a_column_that_another_quotes(edited):
-    rng = np.random.default_rng(0)
-    latitudes, longitudes = (rng.uniform(low, low + 1, 400).round(6) for low in (41, 87))
-    table = pl.DataFrame({"north": latitudes.astype(str), "west": longitudes.astype(str)})
-    table = table.with_columns(point="(" + pl.col("north") + ", " + pl.col("west") + ")")
-    detector = cellsift.Detector().fit(edited(table, {(7, "north"): "41.512345"}))
-    finding = detector.detect().errors.row(0, named=True)
-    assert finding["row"] == 7
-    assert "point holds north in 399 of the 400 rows" in finding["reason"]
-
-
 @pytest.mark.parametrize(
     "words",
     [

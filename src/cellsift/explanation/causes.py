@@ -11,7 +11,7 @@ from cellsift.explanation.suspects import Suspects
 from cellsift.signs import SIGNS
 from cellsift.signs.sign import Sign
 from cellsift.signs.value_signs import VALUE_SIGNS
-from cellsift.support.arrays import Floats, Ints
+from cellsift.support.arrays import Floats, Ints, Mask
 from cellsift.support.hashing import encode
 
 FIELDS = ("kind", "reason", "rule", "cause", "suggestion")
@@ -104,10 +104,11 @@ class Causes:
             )
         return expected, np.where(strongest >= DECISIVE, expected, np.array(None))
 
-    def describe(self, suggestions: np.ndarray) -> dict[str, np.ndarray]:
+    def describe(self, suggestions: np.ndarray, is_firm: Mask) -> dict[str, np.ndarray]:
         """`FIELDS` for each cell, from its strongest cause that names no other right value.
 
-        Where only a far weaker cause would do, the strongest's own value is suggested.
+        Where only a far weaker cause would do, the strongest's own value takes the place of a
+        suggestion that is not firm.
         """
         ranks, cells = self._ranks.copy(), np.arange(self.size)
         strongest, least = ranks.argmax(axis=0), _AS_GOOD * np.minimum(ranks.max(axis=0), 1)
@@ -118,7 +119,7 @@ class Causes:
         ):
             ranks[chosen[cells], cells] = 0
             chosen[cells] = ranks[:, cells].argmax(axis=0)
-            is_weak = ranks[chosen[cells], cells] < least[cells]
+            is_weak = ranks[chosen[cells], cells] < least[cells] * ~is_firm[cells]
             weak, cells = cells[is_weak], cells[~is_weak]
             chosen[weak], suggestions[weak] = strongest[weak], firsts[weak]
             named = self._named(chosen[cells], cells)

@@ -21,6 +21,8 @@ from cellsift.support.arrays import Floats, Ints, Mask
 if TYPE_CHECKING:
     from cellsift.repair.suggestions import Repairer
 
+_UNRANKED = 0.3
+"""The confidence in a value that a cause names and the repairer did not choose."""
 _SUSPECT_SCHEMA = pl.Schema(
     {"row": pl.Int64, "column": pl.String, "value": pl.String, "probability": pl.Float64}
     | {"kind": pl.String, "proposed": pl.String, **HINT_SCHEMA}
@@ -43,21 +45,23 @@ class Explainer:
         suspects, causes = self._gather(batch, chances, marks)
         repairs = self.repairer.suggest(suspects, batch.cells)
         suggestions, parts, start = repairs["suggestion"].to_numpy(), [], 0
+        is_firm = (repairs["safe"] | repairs["basis"].is_not_null()).to_numpy()
         for each in causes:
-            parts.append(each.describe(suggestions[start : start + each.size]))
-            start += each.size
+            cells = slice(start, start := start + each.size)
+            parts.append(each.describe(suggestions[cells], is_firm[cells]))
         said = _joined(parts, pl.Schema(dict.fromkeys(FIELDS, pl.String)))
-        # The repairer vouches only for its own suggestions.
-        own = said["suggestion"].eq_missing(repairs["suggestion"])
-        repairs = repairs.drop("suggestion").with_columns(pl.col("safe") & own)
-        found = (
-            suspects.select("row", "column", "value", "probability").hstack(said).hstack(repairs)
+        # What the repairer says of its own suggestion does not hold for a cause's.
+        own = pl.when(said["suggestion"].eq_missing(repairs["suggestion"]))
+        repairs = repairs.select(
+            "safe",
+            "basis",
+            confidence=own.then("confidence").otherwise(_UNRANKED),
+            rewrite=own.then("rewrite").otherwise(pl.lit("")),
         )
-        return (
-            self._with_corrected_forms(found, batch)
-            if self.has_corrections and found.height
-            else found
-        )
+        found = suspects.select("row", "column", "value", "probability").hstack(said).hstack(repairs)
+        if self.has_corrections and found.height:
+            found = self._with_corrected_forms(found, batch)
+        return found.drop("basis")
 
     def suspects(self, batch: Batch, chances: Floats, marks: Mask) -> pl.DataFrame:
         """The marked cells with their hints, in the form that the repairer takes."""
@@ -92,7 +96,9 @@ class Explainer:
         reason = "you corrected a value of this column that was written in the same way"
         return found.with_columns(
             kind=taught.then(pl.lit("format")).otherwise("kind"),
-            reason=taught.then(pl.lit(reason)).otherwise("reason"),
+            reason=taught.then(pl.col("basis").fill_null(reason)).otherwise("reason"),
+            rule=taught.then(pl.lit("corrected_form")).otherwise("rule"),
+            cause=taught.then(pl.lit("")).otherwise("cause"),
         )
 
 
