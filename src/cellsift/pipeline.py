@@ -14,6 +14,7 @@ from cellsift.batch import Batch
 from cellsift.checks.determines import Determines
 from cellsift.checks.rule import Rule, Violations
 from cellsift.checks.running import find_rules, table_violations
+from cellsift.checks.unique import Unique
 from cellsift.classification.cases import TRAIT
 from cellsift.classification.classifier import UNKNOWN, Classifier, Examples, Judge
 from cellsift.classification.pretrained import PretrainedClassifier, suspect_rows
@@ -76,7 +77,10 @@ class Pipeline:
         self.rules = [rule for rule in find_rules(profile) if not switched_off(rule)]
         dependencies = profile.dependencies if "dependencies" in method.grouping else ()
         kept = [each for each in dependencies if not switched_off(Determines.of(profile, each))]
-        self.evidence = Evidence(profile, kept)
+        unique = {rule.column.at for rule in self.rules if isinstance(rule, Unique)}
+        self.evidence = Evidence(
+            profile, kept, [key for key in profile.keys if key.column in unique]
+        )
         self._joint = self._build_joint(reference) if method.joint else None
         report("Comparing rows that share a key")
         self.peers = self.evidence.own_peers(table)
@@ -101,11 +105,11 @@ class Pipeline:
         cells: pl.DataFrame,
         peers: Peers,
         work: Callable[[Batch, int], Outcome],
-        is_whole: bool = True,
+        violations: Sequence[Violations] | None = None,
     ) -> Iterator[Outcome]:
         """Apply `work` to each batch of `cells`, with the position of the batch's first row.
 
-        Unless `cells` is a whole table, the rules that need one are not run.
+        `violations` are those of the rules that need a whole table, where `cells` is part of one.
         """
         if cells is self.reference.cells and peers is self.peers:
             yield work(self.reference, 0)
@@ -116,9 +120,9 @@ class Pipeline:
 
             size = min(size, BATCH_ROWS)
 
-        violations = self._table_violations
-        if cells is not self.table:
-            violations = table_violations(self.rules, cells) if is_whole else []
+        if violations is None:
+            is_own = cells is self.table
+            violations = self._table_violations if is_own else table_violations(self.rules, cells)
 
         def run(start: int) -> Outcome:
             some = cells.slice(start, size)

@@ -8,7 +8,9 @@ CITIES = ["Denver", "Austin", "Portland", "Boston", "Atlanta", "Seattle"]
 
 def addresses():
     places = np.random.default_rng(0).integers(30, size=600)
-    return pl.DataFrame({"district": [f"D{at:02}" for at in places], "city": np.array(CITIES)[places % 6]})
+    return pl.DataFrame(
+        {"district": [f"D{at:02}" for at in places], "city": np.array(CITIES)[places % 6]}
+    )
 
 
 def test_a_row_alone_against_its_key_is_given_the_value_of_the_others():

@@ -8,7 +8,9 @@ def lines(rows=300):
     rng = np.random.default_rng(0)
     table = pl.DataFrame(
         {
-            "channel": rng.choice(["shop", "web", "phone", "outlet"], rows, p=[0.5, 0.3, 0.15, 0.05]),
+            "channel": rng.choice(
+                ["shop", "web", "phone", "outlet"], rows, p=[0.5, 0.3, 0.15, 0.05]
+            ),
             "quantity": rng.integers(2, 30, rows),
             "price": rng.integers(100, 900, rows),
         }

@@ -11,7 +11,9 @@ def test_shops_that_report_on_the_same_parts_are_sources():
         stock = rng.integers(100, 999)
         for shop in range(9):
             careless = shop < 3 and rng.random() < 0.6
-            rows.append((f"shop {shop}", f"P{part}", str(rng.integers(100, 999) if careless else stock)))
+            rows.append(
+                (f"shop {shop}", f"P{part}", str(rng.integers(100, 999) if careless else stock))
+            )
     rules = sources.find(TableProfile(pl.DataFrame(rows, ["shop", "part", "stock"], orient="row")))
     assert [rule.sentence() for rule in rules] == ["every shop reports the same stock for one part"]
 

@@ -67,7 +67,8 @@ def test_a_batch_of_one_row_or_none(guard, more_sales, edited, flagged):
     other_city = "Austin" if row["city"][0] != "Austin" else "Denver"
     assert flagged(guard.detect(row)) == set()
     assert flagged(guard.detect(edited(row, {(0, "city"): other_city}))) == {(0, "city")}
-    assert guard.detect(row.clear()).probabilities.shape == (0, 10)
+    with pytest.raises(TableError, match="no rows"):
+        guard.detect(row.clear())
 
 
 def test_new_rows_that_share_a_new_key_check_each_other(guard, more_sales, edited, flagged):

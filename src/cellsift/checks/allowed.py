@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cellsift.checks.rule import TableRule, Violation
-from cellsift.checks.surge import surge
+from cellsift.checks.surge import SurgeRule
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
+from cellsift.support.arrays import Mask
 from cellsift.support.wording import listed, quote
 
 _MOST_VALUES = 30
@@ -19,10 +19,9 @@ _FEWEST_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Allowed(TableRule):
+class Allowed(SurgeRule):
     kind = "allowed"
     error_kind = "outlier"
-    compares_batches = True
 
     values: tuple[str, ...]
 
@@ -32,13 +31,13 @@ class Allowed(TableRule):
     def parameters(self) -> dict[str, Any]:
         return {"values": list(self.values)}
 
-    def violations(self, cells: pl.DataFrame) -> Iterator[Violation]:
+    def marks(self, cells: pl.DataFrame) -> Mask:
         batch = ColumnProfile(self.column.name, self.column.at, cells.to_series(self.column.at))
-        strange = batch.is_real & ~batch.values.is_in(self.values).to_numpy()
-        rows, strength = surge(strange[batch.codes], self.tested - self.obeying, self.tested)
+        return (batch.is_real & ~batch.values.is_in(self.values).to_numpy())[batch.codes]
+
+    def reason(self, text: str) -> str:
         rule = f"the {len(self.values)} values that {self.column.name} had in {self.support()}"
-        for row, text in zip(rows, batch.cells.gather(rows).to_list(), strict=True):
-            yield Violation(row, strength, f"{quote(text)} is not among {rule} learned from")
+        return f"{quote(text)} is not among {rule} learned from"
 
 
 def find(profile: TableProfile) -> Iterator[Allowed]:

@@ -5,30 +5,26 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from cellsift.checks.rule import TableRule, Violation
-from cellsift.checks.surge import surge
+from cellsift.checks.surge import SurgeRule
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.table import TableProfile
+from cellsift.support.arrays import Mask
 
 
 @dataclass(frozen=True, eq=False)
-class NotEmpty(TableRule):
+class NotEmpty(SurgeRule):
     kind = "not_empty"
     error_kind = "missing"
-    compares_batches = True
 
     def sentence(self) -> str:
         return f"{self.column.name} is filled"
 
-    def violations(self, cells: pl.DataFrame) -> Iterator[Violation]:
+    def marks(self, cells: pl.DataFrame) -> Mask:
         batch = ColumnProfile(self.column.name, self.column.at, cells.to_series(self.column.at))
-        lacking = ~batch.is_real[batch.codes]
-        rows, strength = surge(lacking, self.tested - self.obeying, self.tested)
-        reason = (
-            f"{self.column.name} has no value in {len(rows):,} of {batch.rows:,} rows here, "
-            f"and had one in {self.support()} learned from"
-        )
-        return (Violation(row, strength, reason) for row in rows)
+        return ~batch.is_real[batch.codes]
+
+    def reason(self, text: str) -> str:
+        return f"{self.column.name} has no value here, and had one in {self.support()} learned from"
 
 
 def find(profile: TableProfile) -> Iterator[NotEmpty]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cellsift.checks.rule import TableRule, Violation
-from cellsift.checks.surge import surge
+from cellsift.checks.surge import SurgeRule
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.table import TableProfile
+from cellsift.support.arrays import Mask
 from cellsift.support.wording import quote
 from cellsift.values.texts import OTHER_SYMBOL, POINT, PUNCTUATION, Texts
 
@@ -19,10 +19,9 @@ _MINUS = OTHER_SYMBOL + 1 + PUNCTUATION.index("-")
 
 
 @dataclass(frozen=True, eq=False)
-class UsualForm(TableRule):
+class UsualForm(SurgeRule):
     kind = "usual_form"
     error_kind = "format"
-    compares_batches = True
 
     forms: np.ndarray
     example: str
@@ -30,13 +29,13 @@ class UsualForm(TableRule):
     def sentence(self) -> str:
         return f"{self.column.name} is written like {quote(self.example)}"
 
-    def violations(self, cells: pl.DataFrame) -> Iterator[Violation]:
+    def marks(self, cells: pl.DataFrame) -> Mask:
         batch = ColumnProfile(self.column.name, self.column.at, cells.to_series(self.column.at))
-        strange = batch.is_real & ~np.isin(_forms(self.column, batch.texts), self.forms)
-        rows, strength = surge(strange[batch.codes], self.tested - self.obeying, self.tested)
+        return (batch.is_real & ~np.isin(_forms(self.column, batch.texts), self.forms))[batch.codes]
+
+    def reason(self, text: str) -> str:
         rule = f"{self.column.name} was in {self.support()} learned from"
-        for row, text in zip(rows, batch.cells.gather(rows).to_list(), strict=True):
-            yield Violation(row, strength, f"{quote(text)} is not written as {rule}")
+        return f"{quote(text)} is not written as {rule}"
 
 
 def find(profile: TableProfile) -> Iterator[UsualForm]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cellsift.checks.rule import TableRule, Violation
-from cellsift.checks.surge import surge
+from cellsift.checks.surge import SurgeRule
 from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
+from cellsift.support.arrays import Mask
 from cellsift.support.wording import quote
 
 _FEWEST_VALUES = 10
@@ -19,10 +19,9 @@ _SEASONS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class UsualRange(TableRule):
+class UsualRange(SurgeRule):
     kind = "usual_range"
     error_kind = "outlier"
-    compares_batches = True
 
     low: float
     high: float
@@ -31,14 +30,13 @@ class UsualRange(TableRule):
         low, high = map(self.column.number_style.write, (self.low, self.high))
         return f"{self.column.name} lies between {low} and {high}"
 
-    def violations(self, cells: pl.DataFrame) -> Iterator[Violation]:
-        batch = Column(cells.to_series(self.column.at), self.column)
+    def marks(self, cells: pl.DataFrame) -> Mask:
+        numbers = Column(cells.to_series(self.column.at), self.column).numbers
         margin = _SEASONS * (self.high - self.low)
-        far = (batch.numbers < self.low - margin) | (batch.numbers > self.high + margin)
-        rows, strength = surge(far, self.tested - self.obeying, self.tested)
-        rule = f"{self.sentence()} in {self.support()} learned from"
-        for row, text in zip(rows, batch.cells.gather(rows).to_list(), strict=True):
-            yield Violation(row, strength, f"{rule}, far from {quote(text)}")
+        return (numbers < self.low - margin) | (numbers > self.high + margin)
+
+    def reason(self, text: str) -> str:
+        return f"{self.sentence()} in {self.support()} learned from, far from {quote(text)}"
 
 
 def find(profile: TableProfile) -> Iterator[UsualRange]:

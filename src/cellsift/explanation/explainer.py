@@ -58,7 +58,9 @@ class Explainer:
             confidence=own.then("confidence").otherwise(_UNRANKED),
             rewrite=own.then("rewrite").otherwise(pl.lit("")),
         )
-        found = suspects.select("row", "column", "value", "probability").hstack(said).hstack(repairs)
+        found = (
+            suspects.select("row", "column", "value", "probability").hstack(said).hstack(repairs)
+        )
         if self.has_corrections and found.height:
             found = self._with_corrected_forms(found, batch)
         return found.drop("basis")

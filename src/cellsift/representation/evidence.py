@@ -66,9 +66,11 @@ class Peers:
 class Evidence:
     """Statistics of the reference rows. Columns are known by position throughout."""
 
-    def __init__(self, profile: TableProfile, dependencies: Sequence[Dependency]) -> None:
+    def __init__(
+        self, profile: TableProfile, dependencies: Sequence[Dependency], keys: Sequence[Key]
+    ) -> None:
         self.profile, self.reference = profile, profile.cells
-        self.dependencies, self.keys = dependencies, profile.keys
+        self.dependencies, self.keys = dependencies, keys
         columns = [Column(each.cells, each) for each in profile.columns]
         self.by_column = [ValueEvidence(column) for column in columns]
         self.column_features = self._describe(columns)
