@@ -1,11 +1,12 @@
 """Run an inspector over a whole table and gather the findings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from cellsift.batch import Batch
+from cellsift.checks.rule import Violations
 from cellsift.findings.findings import Findings
 from cellsift.inspection import Inspector
 from cellsift.pipeline import Pipeline
@@ -31,9 +32,9 @@ class Detection:
         table: Table,
         cells: pl.DataFrame,
         peers: Peers,
-        is_whole: bool = True,
+        violations: Sequence[Violations] | None = None,
     ) -> None:
-        self._is_whole = is_whole
+        self._violations = violations
         self._pipeline, self._inspector = pipeline, inspector
         self._table, self._cells, self._peers = table, cells, peers
         self._judged: tuple[Floats, Flags] | None = None
@@ -135,7 +136,7 @@ class Detection:
             probabilities[start : start + len(chances), places] = chances
             return flagged
 
-        outcomes = self._pipeline.over_batches(self._cells, self._peers, work, self._is_whole)
+        outcomes = self._pipeline.over_batches(self._cells, self._peers, work, self._violations)
         return probabilities, [part for parts in outcomes for part in parts]
 
     def _structure(self) -> pl.DataFrame:

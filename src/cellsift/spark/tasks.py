@@ -83,7 +83,7 @@ class Judging:
             some = cells.slice(start, _SLICE_ROWS)
             named = pl.DataFrame(list(map(pl.Series.alias, some, self.headers)))
             detection = Detection(
-                pipeline, inspector, Table(named, np.arange(len(some))), some, peers, False
+                pipeline, inspector, Table(named, np.arange(len(some))), some, peers, ()
             )
             yield start, detection.findings(pl.DataFrame(), 0).errors
 
