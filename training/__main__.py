@@ -8,7 +8,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from cellsift import weights
-from training.stages import STAGES, describe_corpus, run_stage
+from training.holdout import split
+from training.stages import STAGES, run_stage
 
 SHIPPED = Path(__file__).parents[1] / "src" / "cellsift" / "weights"
 
@@ -24,7 +25,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     if "words" in args.stages and not args.dictionary.is_file():
         parser.error(f"no word list at {args.dictionary}: install wamerican, or give --dictionary")
     try:
-        describe_corpus(args.corpus)
+        for folder in args.corpus:
+            split(folder)
     except FileNotFoundError as error:
         parser.error(str(error))
     args.out.mkdir(parents=True, exist_ok=True)

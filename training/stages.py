@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,14 +32,11 @@ STAGES = {
 }
 
 
-def describe_corpus(folders: Sequence[Path]) -> list[dict[str, object]]:
-    described = []
-    for folder in folders:
-        checksum, (tables, _) = 0, split(folder)
-        for path in tables:
-            checksum = zlib.crc32(path.read_bytes(), checksum)
-        described.append({"folder": folder.name, "tables": len(tables), "crc32": f"{checksum:08x}"})
-    return described
+def _describe(folder: str, tables: Sequence[Path]) -> dict[str, object]:
+    checksum = 0
+    for path in tables:
+        checksum = zlib.crc32(path.read_bytes(), checksum)
+    return {"folder": folder, "tables": len(tables), "crc32": f"{checksum:08x}"}
 
 
 def run_stage(name: str, args: argparse.Namespace) -> None:
@@ -49,10 +47,11 @@ def run_stage(name: str, args: argparse.Namespace) -> None:
         built = build(args.dictionary)
         recipe["dictionary"] = args.dictionary.name
     else:
-        # The smells' column roles are labelled for the first folder's tables alone.
-        folders = args.corpus[:1] if name == "smells" else args.corpus
-        built = build([path for folder in folders for path in split(folder)[0]], args.scale)
-        recipe |= {"scale": args.scale, "corpus": describe_corpus(folders)}
+        # The smells' column roles are labelled for the first folder, and tested on another.
+        folders, sides = (args.corpus[:1], 2) if name == "smells" else (args.corpus, 1)
+        corpus = {folder.name: [*chain(*split(folder)[:sides])] for folder in folders}
+        built = build([*chain(*corpus.values())], args.scale)
+        recipe |= {"scale": args.scale, "corpus": [*map(_describe, corpus, corpus.values())]}
     recipe["built_on"] = {other: weights.checksum(other) for other in stage.built_on}
     for file, arrays in built.items():
         with atomic_path(weights.path_of(file)) as draft:

@@ -44,7 +44,7 @@ class _Vocabulary:
     def __init__(
         self, counts: Counter[str], sentences: Sequence[Sentence], seed: int, **options: Any
     ) -> None:
-        models = require("gensim.models", "neural", "The Word2Vec embedding")
+        models = require("gensim.models", "word2vec", "The Word2Vec embedding")
         # One worker, or the vectors would differ from run to run.
         model = models.Word2Vec(vector_size=_SIZE, min_count=2, workers=1, seed=seed, **options)
         model.build_vocab_from_freq(counts)
