@@ -18,8 +18,8 @@ from cellsift.inspection import Inspector
 from cellsift.labels import RowLabel
 from cellsift.method import Method
 from cellsift.pipeline import Pipeline, Verdicts, draw_reference
+from cellsift.profile.keys import NEARLY_UNIQUE, unique_share
 from cellsift.representation.evidence import Peers
-from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
 from cellsift.representation.relations.tally import Tally, count
 from cellsift.rules.stated import StatedRules, check_columns
 from cellsift.rules.statement import RuleSet

@@ -114,7 +114,7 @@ def _settle(flagged: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
         .otherwise(pl.format("you approved changing '{}' to '{}'", "old", "new"))
     )
     cells = cells.with_columns(
-        pl.col(pl.Boolean).fill_null(False),
+        pl.col("stated", "labelled", "corrected").fill_null(False),
         value="old",
         probability=pl.when("wrong").then(1.0).otherwise(0.0),
         kind=pl.coalesce("kind", "decided_kind"),

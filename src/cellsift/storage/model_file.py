@@ -28,6 +28,7 @@ from cellsift.support.arrays import Ints
 from cellsift.support.inputs import Input
 from cellsift.support.overwriting import output_path
 from cellsift.tables.table import OddRow, Table
+from cellsift.weights import weights_id
 
 FORMAT, VERSION = "cellsift model", 2
 _MOST_BYTES = 2**31
@@ -36,11 +37,6 @@ _DAMAGE = (
     *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
     *(CellsiftError, pl.exceptions.PolarsError),
 )
-
-
-def weights_id() -> str:
-    files = sorted((Path(__file__).parents[1] / "weights").glob("*.npz"))
-    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
 
 class _SeedError(ValueError):
