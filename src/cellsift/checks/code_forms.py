@@ -132,7 +132,7 @@ class CodeForm(ValueRule):
             return False
         if self._serials is None:
             return False
-        number, (widest, lowest, highest, is_padded) = int(found[2]), self._serials
+        number, (widest, lowest, highest, is_padded) = float(found[2]), self._serials
         if len(found[2]) > widest:
             return number < 3 * highest or (not found[1] and widest < 7)
         # Numbers that all start well above 10000 did not count up from 9999.

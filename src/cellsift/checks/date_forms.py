@@ -89,7 +89,7 @@ def find(profile: TableProfile) -> Iterator[Rule]:
             fits = column.values.str.contains(pattern).to_numpy()
             if column.share(fits) > 0.5:
                 example = column.values[int(fits.argmax())]
-                obeying, tested = column.rows_with(fits), column.real_rows
+                obeying, tested = column.rows_with(fits & column.is_real), column.real_rows
                 yield DateForm(column, pattern, form, example, obeying=obeying, tested=tested)
 
 

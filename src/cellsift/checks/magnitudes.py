@@ -24,6 +24,7 @@ _LEAST_GAP = log(3)
 _EVEN_ODDS = 8
 """A gap of this many tail widths is as likely an error as a true extreme."""
 _NEAREST_COLUMNS = 40
+_LARGEST_LOG = 700
 
 
 class _Tail(NamedTuple):
@@ -35,7 +36,7 @@ class _Tail(NamedTuple):
 
     @property
     def fence(self) -> float:
-        return self.end + max(_LEAST_GAP, 0.7 * _EVEN_ODDS * self.width)
+        return min(self.end + max(_LEAST_GAP, 0.7 * _EVEN_ODDS * self.width), _LARGEST_LOG)
 
     def strength(self, size: float) -> float:
         return 0.9 / (1 + (_EVEN_ODDS * self.width / (size - self.end)) ** 3)
