@@ -144,7 +144,7 @@ class CodeForm(ValueRule):
         """The digits, the range and any padding of the usual codes' last number."""
         values = self.column.values
         last = values.filter(values.str.contains(self._regex)).str.extract(r"([0-9]+)[^0-9]*$")
-        if last.null_count():
+        if last.null_count() or last.is_empty():
             return None
         numbers = last.cast(pl.Float64).to_numpy()
         return (

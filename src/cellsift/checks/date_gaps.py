@@ -63,7 +63,7 @@ class DateGap(RowRule):
             slip, meant = next((each for each in slips if each[0][-5:] != "month"), ("", None))
             reason = (
                 f"{quote(texts[row])} is not {self._usually} {self.keys[0]} "
-                f"({quote(other.cells[row])}), unlike in {self.obeying:,} of {self.tested:,} rows"
+                f"({quote(other.cells[row])}), unlike in {self.support()}"
                 + f", and would be if it {slip}"
                 * bool(slip)
             )

@@ -59,7 +59,7 @@ class DatePart(RowRule):
             )
             reason = (
                 f"{quote(own.cells[row])} is not the {self.part} of {self.date.name} "
-                f"({quote(date.cells[row])}), unlike in {self.obeying:,} of {self.tested:,} rows"
+                f"({quote(date.cells[row])}), unlike in {self.support()}"
             )
             yield Violation(row, self.strength * (0.4 if is_close else 1), reason, due[row])
 

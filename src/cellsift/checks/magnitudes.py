@@ -68,7 +68,7 @@ class Magnitude(ValueRule):
         if not len(beyond):
             return
         own = self.column
-        usual = np.nanquantile(own.numbers[own.codes], [0.03, 0.97])
+        usual = np.nanquantile(own.row_numbers, [0.03, 0.97])
         for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
             is_large = log(sizes[at]) > self.upper.end
             tail, size = (self.upper, log(sizes[at])) if is_large else (self.lower, -log(sizes[at]))

@@ -10,7 +10,7 @@ from cellsift.checks.habit import Habit
 from cellsift.checks.rule import RowRule, Rule, Violation
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import QUANTITIES, Content
-from cellsift.profile.pairs import Pair, comparable_groups, row_numbers
+from cellsift.profile.pairs import Pair, comparable_groups
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats
@@ -71,7 +71,7 @@ class Ordered(RowRule):
         for row, strength in zip(rows.tolist(), strengths.tolist(), strict=True):
             reason = (
                 f"{quote(own.cells[row])} is {self._wrong_side} {self.keys[0]} "
-                f"({quote(other.cells[row])}), unlike in {self.obeying:,} of {self.tested:,} rows"
+                f"({quote(other.cells[row])}), unlike in {self.support()}"
             )
             yield Violation(row, strength, reason)
 
@@ -83,7 +83,7 @@ class Ordered(RowRule):
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     for members in comparable_groups(profile):
-        numbers = np.array([row_numbers(each)[:: -(-profile.rows // _ROWS)] for each in members])
+        numbers = np.array([each.row_numbers[:: -(-profile.rows // _ROWS)] for each in members])
         used = np.zeros(len(members), np.intp)
         for first, second in _candidates(numbers, members):
             if max(used[first], used[second]) >= 2 * _PER_COLUMN:

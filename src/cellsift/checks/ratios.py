@@ -98,7 +98,7 @@ def find(profile: TableProfile) -> Iterator[Rule]:
     members = [c for c in members if c.share(c.numbers < 0) < 0.01][:_MOST_COLUMNS]
     if not members or profile.rows < _FEWEST_ROWS:
         return
-    numbers = [each.numbers[each.codes] for each in members]
+    numbers = [each.row_numbers for each in members]
     keys = [
         c for c in profile.columns if c.content not in NUMERIC and 1 < len(c.values) < c.rows / 3
     ]

@@ -8,7 +8,7 @@ import polars as pl
 from cellsift.checks.habit import Habit
 from cellsift.checks.rule import Rule, TableRule, Violation
 from cellsift.profile.content import QUANTITIES, Content
-from cellsift.profile.series import RowOrder, find_row_order, out_of_order
+from cellsift.profile.series import RowOrder, out_of_order
 from cellsift.profile.table import TableProfile
 from cellsift.support.wording import quote
 from cellsift.values.headers import is_headed
@@ -57,7 +57,7 @@ class NeverFalls(TableRule):
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:
-    order = find_row_order(profile)
+    order = profile.row_order
     for column in profile.columns if order.clock else ():
         if column.content in QUANTITIES and not order.reads(column):
             steps = order.series(column).steps

@@ -77,7 +77,7 @@ class NoSentinels(ValueRule):
         reach = abs(number) / max(abs(others[[0, -1]]).max(), 1e-9)
         if number > 0 and content is Content.MONEY:
             return 0.8 if reach > 10 else 0
-        return 0.95 if reach > 5 or (reach > 2 and rows > 1) else 0.35 * (reach > 1)
+        return 0.95 if reach > 5 or (reach > 2 and (rows > 1 or number < 0)) else 0.35 * (reach > 1)
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from cellsift.checks.rule import Rule, TableRule, Violation
 from cellsift.profile.content import Content
-from cellsift.profile.series import RowOrder, Series, find_row_order, out_of_order
+from cellsift.profile.series import RowOrder, Series, out_of_order
 from cellsift.profile.table import TableProfile
 from cellsift.profile.writing import Writer
 from cellsift.support.wording import quote
@@ -115,7 +115,7 @@ class InSequence(TableRule):
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     orders = [RowOrder()]
-    if (found := find_row_order(profile)).keys:
+    if (found := profile.row_order).keys:
         orders.append(RowOrder(found.keys))
     for column in profile.columns:
         if column.content not in _COUNTED or len(column.values) < _FEWEST_STEPS:

@@ -32,19 +32,16 @@ class NotNegative(ValueRule):
         negative = np.flatnonzero(numbers < 0)
         if not len(negative):
             return
-        own = self.column.numbers[self.column.codes]
+        own = self.column.row_numbers
         usual = np.sort(own[own >= 0])
         is_apart = usual[len(usual) // 100] > 0.3 * usual[len(usual) // 2]
         habit = _COUNT if self.column.content is Content.COUNT else _MEASURE
         strength = (_APART_FROM_ZERO if is_apart else habit).strength(self.obeying, breaking)
         for at in negative[~is_sentinel(numbers[negative], plainly=True)].tolist():
             # Values that thin out towards zero pass it now and then, but only by a little.
-            passed = np.count_nonzero((usual > 0) & (usual <= -numbers[at]))
-            share = 1 if is_apart else passed / (passed + 3 * max(breaking, 1))
-            reason = (
-                f"{quote(column.values[at])} is negative, unlike "
-                f"{self.obeying:,} of {self.tested:,} rows"
-            )
+            passed = int(np.diff(np.searchsorted(usual, [0, -numbers[at]], "right"))[0])
+            share = 1 if is_apart else passed / (passed + 10 * max(breaking, 1))
+            reason = f"{quote(column.values[at])} is negative, unlike {self.support()}"
             yield Violation(at, strength * share, reason)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.checks.rule import Rule, TableRule, Violation
-from cellsift.profile.series import RowOrder, Series, find_row_order
+from cellsift.profile.series import RowOrder, Series
 from cellsift.profile.sizes import holds_sizes
 from cellsift.profile.table import TableProfile
 from cellsift.support.arrays import Floats, Ints
@@ -67,7 +67,7 @@ class Smooth(TableRule):
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:
-    order = find_row_order(profile)
+    order = profile.row_order
     for column in profile.columns if order.clock else ():
         if holds_sizes(column) and not order.reads(column) and len(column.values) > 10:
             series = order.series(column)

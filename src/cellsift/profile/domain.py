@@ -82,7 +82,7 @@ class Domain:
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        low, high = np.nanquantile(self.column.numbers[self.column.codes], [0.02, 0.98])
+        low, high = np.nanquantile(self.column.row_numbers, [0.02, 0.98])
         return low, high
 
     def _fits_form(self, some: Values) -> Mask:

@@ -40,7 +40,7 @@ class Cloud:
     def __init__(self, latitude: ColumnProfile, longitude: ColumnProfile) -> None:
         self.columns = (latitude, longitude)
         self._limits = (90, 360 if longitude.share(longitude.numbers > 180) > 0.05 else 180)
-        points = np.column_stack([each.numbers[each.codes] for each in self.columns])
+        points = np.column_stack([each.row_numbers for each in self.columns])
         self.rows = np.flatnonzero(self.is_known(points))
         self.points = points[self.rows]
         low, high = np.quantile(self.points if len(self.rows) else [[0, 0]], [0.15, 0.85], axis=0)

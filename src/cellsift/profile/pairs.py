@@ -28,10 +28,6 @@ def comparable_groups(profile: "TableProfile") -> Iterator[list[ColumnProfile]]:
             yield members[:_MOST_COLUMNS]
 
 
-def row_numbers(column: ColumnProfile) -> Floats:
-    return column.numbers[column.codes]
-
-
 class Pair:
     """`peers` are on the same scale, and bear witness."""
 
@@ -63,7 +59,7 @@ class Pair:
     @cached_property
     def own_gaps(self) -> Floats:
         """In the rows learned from."""
-        return self.gaps({each: row_numbers(each) for each in (self.first, self.second)})
+        return self.gaps({each: each.row_numbers for each in (self.first, self.second)})
 
     @cached_property
     def usual_gaps(self) -> Floats:
@@ -88,10 +84,10 @@ class Pair:
 
         In a column of distinct values, one that repeats is odd too.
         """
-        oddness, learned = np.ones(len(rows)), row_numbers(column)
+        oddness, learned = np.ones(len(rows)), column.row_numbers
         comparisons = [(learned, numbers[column][rows])]
         for each in self._witnesses:
-            comparisons += [(learned - row_numbers(each), (numbers[column] - numbers[each])[rows])]
+            comparisons += [(learned - each.row_numbers, (numbers[column] - numbers[each])[rows])]
         for usual, found in comparisons:
             usual = usual[np.isfinite(usual)]
             if len(usual) >= 10:

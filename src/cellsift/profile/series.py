@@ -66,7 +66,7 @@ class RowOrder:
     def series(self, column: ColumnProfile, cells: pl.DataFrame | None = None) -> Series:
         """Oldest first, in a whole table or else in the rows learned from."""
         if cells is None or cells.to_series(column.at) is column.cells:
-            numbers, keys = column.numbers[column.codes], [key.hashes for key in self.keys]
+            numbers, keys = column.row_numbers, [key.hashes for key in self.keys]
         else:
             numbers = _read(column, cells.to_series(column.at))
             keys = [hash_texts(cells.to_series(key.at)) for key in self.keys]
