@@ -7,17 +7,20 @@ from cellsift.errors import CellsiftError
 
 if TYPE_CHECKING:
     from cellsift.detector import Detector, scan
+    from cellsift.guard import Guard, Verdict
     from cellsift.injection import inject
     from cellsift.method import Method
     from cellsift.result import Result
 
-__all__ = ["CellsiftError", "Detector", "Method", "Result", "inject", "scan"]
+__all__ = ["CellsiftError", "Detector", "Guard", "Method", "Result", "Verdict", "inject", "scan"]
 __version__ = "0.2.0"
 
 _HOMES = {
     "Detector": "detector",
+    "Guard": "guard",
     "Method": "method",
     "Result": "result",
+    "Verdict": "guard",
     "inject": "injection",
     "scan": "detector",
 }
