@@ -187,11 +187,10 @@ class Detector:
         """The rules learned from the fitted table, as the text of a rules file."""
         from cellsift.rules.writing import rules_text, worth_listing
 
-        model, pipeline = self.model, self.model.pipeline
-        judged = [rule for rule in pipeline.rules if rule.column.name not in self.ignore]
-        rules = worth_listing(judged, model.table.cells.columns)
-        cells = pipeline.table if model.is_whole else None
-        return rules_text(rules, pipeline.profile, cells, Path(model.table.name).name)
+        rules = [rule for rule in self.model.pipeline.rules if rule.column.name not in self.ignore]
+        return rules_text(
+            worth_listing(rules, self.table.cells.columns), Path(self.table.name).name
+        )
 
     def save_rules(self, path: str | os.PathLike[str]) -> None:
         with output_path(path, [*self.inputs, *self._model_files]) as draft:

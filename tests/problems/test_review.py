@@ -64,6 +64,14 @@ def test_a_text_that_is_right_elsewhere_is_changed_in_its_own_row_alone():
     assert applied(flags, decided(flags, 0)) == {0: "Rye"}
 
 
+def test_the_surviving_spelling_settles_the_names_other_problems_too():
+    flagged = {0: {"suggestion": "Acme"}, 1: {"suggestion": "Acme", "safe": True}}
+    flags = flags_of(["Acme Inc", "ACME", "Acme", "Acme", "Zed"], flagged)
+    assert applied(flags, decided(flags, 0, spelling="Acme Inc")) == dict.fromkeys(
+        [1, 2, 3], "Acme Inc"
+    )
+
+
 def test_a_filled_blank_fills_no_other():
     fill = {"suggestion": "MN", "kind": "missing"}
     decisions = decided(flags_of([""], {0: fill}), 0)

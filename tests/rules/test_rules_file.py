@@ -9,6 +9,7 @@ import pytest
 
 import cellsift
 from cellsift import CellsiftError
+from cellsift.rules.kinds import STATED_KINDS
 
 TABLE = pl.DataFrame(
     {"n": ["1", "2", "30"], "day": ["2024-01-05"] * 3, "end": ["2024-01-09"] * 3, "name": [*"abc"]}
@@ -130,11 +131,20 @@ def test_each_written_rule_has_a_comment_and_none_follows_from_others(written):
     assert not any(key == "order_id" for key, *_ in follows)
 
 
-def test_a_rule_with_no_exception_is_stated_for_the_next_batch(orders, tmp_path):
-    clean = pl.read_csv(orders.with_name("orders.clean.csv"), infer_schema=False)
-    cellsift.Detector().fit(clean).save_rules(rules := tmp_path / "clean.toml")
-    errors = cellsift.scan(pl.concat([clean, clean.head(1)]), rules=rules).errors
+def test_a_written_rule_is_stated_by_deleting_one_line(orders, written):
+    blocks = written.read_text(encoding="utf-8").split("\n\n")
+    statable = [b for b in blocks if any(f'kind = "{kind}"' in b for kind in STATED_KINDS)]
+    written.write_text("\n".join(statable).replace("learned = true", ""), encoding="utf-8")
+    table = pl.read_csv(orders, infer_schema=False)
+    errors = cellsift.scan(pl.concat([table, table.head(1)]), rules=written).errors
     assert errors.filter(probability=1, column="order_id")["row"].to_list() == [0, 400]
+
+
+def test_every_written_rule_can_be_switched_off(orders, written):
+    text = written.read_text(encoding="utf-8")
+    written.write_text(text.replace("learned = true", "enabled = false"), encoding="utf-8")
+    left = tomllib.loads(cellsift.Detector(rules=written).fit(orders).learned_rules())
+    assert not [rule for rule in left.get("rule", []) if rule in tomllib.loads(text)["rule"]]
 
 
 def test_a_learned_rule_can_be_switched_off(rules_file):

@@ -34,6 +34,9 @@ def decide(
     cells, said = cells_of(review, problem), review.problems.filter(problem=problem)
     header, kind, reason = said.select("column", "kind", "reason").row(0)
     flags, name = review.flags, review.flags.learned_names.get(header)
+    if spelling is not None:
+        _check_spelling(review, problem, spelling, repair)
+        cells = _variants(review, problem)
     is_out = pl.col("row").is_in(_checked_rows(leave_out, cells, problem))
     outside, cells = cells.filter(is_out), cells.filter(~is_out)
     if not approved and cells["labelled"].all():
@@ -45,8 +48,6 @@ def decide(
         raise UsageError(f"Problem {problem} is about whole rows, so it cannot take a repair.")
     if isinstance(repair, Mapping):
         _check_typed(repair, pl.concat([cells, outside]), problem)
-    if spelling is not None:
-        _check_spelling(review, problem, spelling, repair)
     is_typed = repair is not None or spelling is not None
     survivor = cells["suggestion"][0]
     cells = cells.with_columns(new=_new_texts(approved, repair if spelling is None else spelling))
@@ -81,15 +82,22 @@ def cells_of(review: Review, problem: str) -> pl.DataFrame:
 
 def spellings(review: Review, problem: str) -> list[tuple[str, int]]:
     """Where a problem's cells are variants of one text: it, then each of them, with their rows."""
-    cells = cells_of(review, problem)
+    if (cells := _variants(review, problem)).is_empty():
+        return []
     header, survivor = cells.select("column", "suggestion").row(0)
-    if not survivor or cells["suggestion"].n_unique() > 1:
-        return []
-    if not cells["kind"].is_in(_ABOUT_THE_TEXT).all():
-        return []
     column = review.flags.column(review.flags.learned_names[header])
     variants = cells["value"].value_counts().sort("count", "value", descending=[True, False])
     return [(survivor, int((column == survivor).sum())), *variants.rows()]
+
+
+def _variants(review: Review, problem: str) -> pl.DataFrame:
+    """The problem's cells and any others that would become the same text; none if they differ."""
+    cells = cells_of(review, problem)
+    header, survivor = cells.select("column", "suggestion").row(0)
+    is_variant = pl.col("kind").is_in(_ABOUT_THE_TEXT) & pl.col("suggestion").eq_missing(survivor)
+    if not survivor or not cells.select(is_variant.all()).item():
+        return cells.clear()
+    return review.cells.filter(is_variant, column=header, corrected=False)
 
 
 def _before(review: Review, problem: str) -> Review:

@@ -53,7 +53,9 @@ class Flags:
         self.headers = headers or {name: name for name in table.cells.columns}
         self.learned_names = {header: name for name, header in self.headers.items()}
         frame = pl.concat([FLAG_SCHEMA.to_frame(), frame], how="diagonal").select(*FLAG_SCHEMA)
-        frame = frame.with_columns(pl.col(pl.Boolean).fill_null(False))
+        frame = frame.with_columns(
+            pl.col(pl.Boolean).fill_null(False), pl.col("rewrite").replace("", None)
+        )
         frame = frame.sort(-pl.col("probability"), "row", maintain_order=True)
         self.frame = with_groups(frame, self.learned_names)
         self._settled: dict[str, tuple[Decision, pl.DataFrame, pl.Series]] = {}

@@ -4,15 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import polars as pl
-
 from cellsift.checks.rule import Rule
-from cellsift.errors import CellsiftError
-from cellsift.profile.table import TableProfile
 from cellsift.rules.kinds import STATED_KINDS
-from cellsift.rules.reading import FORMAT, statement_from
+from cellsift.rules.reading import FORMAT
 from cellsift.rules.redundancy import without_redundant
-from cellsift.rules.stated import StatedRules, stated_rule
 from cellsift.support.terminal import printable
 
 _FIRM = 0.9
@@ -20,9 +15,10 @@ _FIRM = 0.9
 _OPENING = """\
 # The rules that cellsift learned from {name}. Give this file back with --rules.
 #
-# A rule that every row obeys is stated: a cell that breaks it is wrong for certain.
-# One with "learned = true" has exceptions, or cannot be stated, and only records what was found.
-# Add "enabled = false" to any rule to switch it off.
+# "learned = true" marks a record of what was found, which by itself changes nothing.
+# Add "enabled = false" to a rule to switch it off.
+# Delete "learned = true" to make a rule certain, if its kind is one that can be stated:
+# {kinds}.
 
 format = {format}
 """
@@ -35,31 +31,15 @@ def worth_listing(rules: Sequence[Rule], order: Sequence[str]) -> list[Rule]:
     return sorted(kept, key=lambda rule: (order.index(rule.column.name), rule.name))
 
 
-def rules_text(
-    rules: Sequence[Rule], profile: TableProfile, cells: pl.DataFrame | None, name: str
-) -> str:
-    """`cells` is the whole table in the profile's order, or None if only a sample is at hand."""
-    parts = [_OPENING.format(name=printable(name), format=FORMAT)]
+def rules_text(rules: Sequence[Rule], name: str) -> str:
+    """No rule is written as stated: that all rows so far obey one does not make it certain."""
+    parts = [_OPENING.format(name=printable(name), kinds=", ".join(STATED_KINDS), format=FORMAT)]
     for rule in rules:
         record: dict[str, Any] = {"kind": rule.kind, "column": rule.column.name}
-        record |= ({"keys": list(rule.keys)} if rule.keys else {}) | rule.parameters()
-        if cells is None or not _always_holds(record, profile, cells):
-            record["learned"] = True
+        record |= {"keys": list(rule.keys) or None, **rule.parameters(), "learned": True}
         comment = printable(f"{rule.sentence()} ({rule.support()})")
         parts.append("\n".join([f"# {comment}", "[[rule]]", *_lines(record), ""]))
     return "\n".join(parts)
-
-
-def _always_holds(record: dict[str, Any], profile: TableProfile, cells: pl.DataFrame) -> bool:
-    if record["kind"] not in STATED_KINDS:
-        return False
-    try:
-        statement = statement_from(record, "")
-        assert statement is not None
-        rules = StatedRules((stated_rule(statement, profile),))
-        return rules.counted_in(cells).breaks(cells).is_empty()
-    except CellsiftError:
-        return False
 
 
 def _lines(record: dict[str, Any]) -> Iterator[str]:
@@ -70,6 +50,6 @@ def _toml(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, float):
-        return repr(float(f"{value:.12g}"))
+        return repr(float(f"{value:.6g}"))
     # JSON's texts are TOML's, but that TOML escapes the delete character too.
     return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")
