@@ -1,5 +1,6 @@
 """Training tables: clean ones from the corpus and from Faker, with errors injected."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import exp, log
@@ -51,7 +52,7 @@ class Episode:
     @property
     def weight(self) -> float:
         """Of each cell. Tables count alike, but errors count for more where they are few."""
-        return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.005) ** 0.65)
+        return float(1000 / (self.wrong.size + 500) / (self.wrong.mean() + 0.005) ** 0.55)
 
 
 def episodes(corpus: Sequence[Path], seed: int, systematic_share: float) -> Iterator[Episode]:
@@ -86,9 +87,9 @@ def _layers(rng: Random, origin: str, cells: int) -> list[tuple[float, dict[str,
         return layers + [(_between(rng, 0.005, 0.1), _some_kinds(rng))] * (rng.random() < 0.3)
     if rng.random() < (0.15 if origin == "business" else 0.02):
         return [(_between(rng, 0.0003, 0.006), _RULES)]
-    if (draw := rng.random()) < 0.15:
+    if (draw := rng.random()) < 0.13:
         return []
-    if draw < 0.4:
+    if draw < 0.35:
         return [(min(_between(rng, 1, 12) / cells, 0.02), _HUMAN)]
     return [(_between(rng, *rng.choices(list(_RATES), list(_RATES.values()))[0]), _some_kinds(rng))]
 
@@ -100,6 +101,12 @@ def _some_kinds(rng: Random) -> dict[str, float]:
     return {kind: _ACCIDENTS[kind] ** 0.7 for kind in kinds}
 
 
+def _some_table(corpus: Sequence[Path], rng: Random) -> Path:
+    """A folder with four times the tables is drawn from twice as often."""
+    sizes = Counter(path.parent for path in corpus)
+    return rng.choices(corpus, [sizes[path.parent] ** -0.5 for path in corpus])[0]
+
+
 def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str]:
     size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 40, 46, 2))[0]
     rows, origin = int(_between(rng, *size)), rng.random()
@@ -107,7 +114,7 @@ def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str
         return reported_table(rng.getrandbits(31), max(rows, 200))[0], "reports"
     if origin < 0.25 or rows > 2500:
         return business_table(rng.getrandbits(31), rows), "business"
-    table = pl.read_parquet(rng.choice(corpus)).fill_null("")
+    table = pl.read_parquet(_some_table(corpus, rng)).fill_null("")
     if table.height > rows and rng.random() < 0.6:
         table = table.slice(rng.randrange(table.height - rows), rows)
     elif table.height > rows:

@@ -21,13 +21,13 @@ Draw = Callable[[Sequence[Path], int], Samples]
 
 PRIOR = Design(PRIOR_FEATURES, COLUMN_FEATURES, (96, 48, SUMMARY_WIDTH), 7, 0.2, 0.1, 0.6)
 LABEL_AWARE = Design(LABEL_AWARE_FEATURES, BASE_RATE_FEATURES, (128, 48), 6, 0.4, 0.15, 0.5)
-PRIOR_TABLES, LABEL_AWARE_TABLES = 1500, 1200
+PRIOR_TABLES, LABEL_AWARE_TABLES = 1200, 1000
 
 
 def collect(draw: Draw, corpus: Sequence[Path], seeds: range) -> Samples:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        return Samples.join(list(pool.map(partial(draw, corpus), seeds, chunksize=10)))
+        return Samples.join(list(pool.map(partial(draw, corpus), seeds, chunksize=4)))
 
 
 def build_prior(corpus: Sequence[Path], scale: float) -> dict[str, dict[str, np.ndarray]]:

@@ -14,11 +14,9 @@ from cellsift.representation.signals import VALUE_FEATURES
 from cellsift.support.arrays import Floats, Ints, Mask
 from training.detector.episodes import Episode, episodes
 
-_PRIOR_CELLS = 500
-_LABEL_AWARE_CELLS = 220
+_PRIOR_CELLS = 650
+_LABEL_AWARE_CELLS = 260
 _UNLABELLED = 1.5
-_TIDY, _FALSE_ALARM = 0.012, 3
-"""With no labels and a smaller share of plain errors, a false alarm costs this many misses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +103,7 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         measured = judge.label_evidence.features(cases.take(cells), pipeline.peers)
         features[:, : len(measured)] = measured.T
         if not budget:
-            is_tidy = features[:, LABEL_AWARE_FEATURES.index("table_sure")] < np.log(_TIDY)
-            weights *= _UNLABELLED * np.where(is_tidy & ~truth.ravel()[cells], _FALSE_ALARM, 1)
+            weights *= _UNLABELLED
         parts.append(Samples(features, truth.ravel()[cells], weights * episode.weight))
     return parts
 
