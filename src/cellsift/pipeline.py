@@ -144,7 +144,8 @@ class Pipeline:
 
         return EmbeddedClassifier(self.reference, self._pool, self.seed)
 
-    def learn(self, verdicts: Verdicts) -> Judge:
+    def learn(self, verdicts: Verdicts, corrected: Collection[tuple[int, int]] = ()) -> Judge:
+        """`corrected` holds the row and column of each cell that was given its right value."""
         rows = np.array(sorted(verdicts), np.intp)
         inside = np.isin(rows, self._pool_rows)
         pooled, outside = np.searchsorted(self._pool_rows, rows[inside]), rows[~inside].tolist()
@@ -158,9 +159,15 @@ class Pipeline:
             clusters = self.pool.clusters
             strays = np.full(len(outside), -1)
             weights = inverse_propensities(clusters, np.append(clusters[pooled], strays))
-        ordered = [verdicts[row] for row in (*rows[inside].tolist(), *outside)]
-        matrix = np.array(ordered, np.int8).reshape(len(rows), self.table.width)
-        return self.classifier.learn(Examples(pooled, self._others[1], matrix, weights))
+        ordered = [*rows[inside].tolist(), *outside]
+        matrix = np.array([verdicts[row] for row in ordered], np.int8).reshape(-1, self.table.width)
+        marks, places = (
+            np.zeros(matrix.shape, np.bool_),
+            {row: at for at, row in enumerate(ordered)},
+        )
+        for row, column in corrected:
+            marks[places[row], column] = True
+        return self.classifier.learn(Examples(pooled, self._others[1], matrix, weights, marks))
 
     def choose(
         self, verdicts: Verdicts, skipped: Collection[int], judge: Callable[[], Judge]

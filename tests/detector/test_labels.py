@@ -137,3 +137,22 @@ def test_bad_input_names_its_cause(sales, act, message):
     with pytest.raises(cellsift.CellsiftError, match=message):
         act(detector, sales)
     assert not detector.labels
+
+
+@pytest.mark.parametrize("corrections", [1, 3])
+def test_a_fact_about_one_row_stays_in_that_row(sales, flagged, corrections):
+    status = np.random.default_rng(0).choice(["delivered", "returned", "lost"], 600)
+    detector = cellsift.Detector().fit(sales.with_columns(status=pl.Series(status)))
+    rows = np.flatnonzero(status == "delivered")[:corrections].tolist()
+    for row in rows:
+        detector.label(row, corrections={"status": "returned"})
+    assert flagged(detector.detect()) == {(row, "status") for row in rows}
+
+
+def test_right_rows_and_clean_columns_hide_no_plain_error(sales, edited, flagged):
+    wrong = {(300, "weight"): "-999", (301, "city"): sales["city"][301] + " "}
+    detector = cellsift.Detector().fit(edited(sales, wrong))
+    assert flagged(detector.detect()) == set(wrong)
+    for row in range(30):
+        detector.label(row)
+    assert flagged(detector.detect()) == set(wrong)

@@ -58,7 +58,10 @@ class Determines(RowRule):
         if not len(rows):
             return
         claims = claims[rows]
-        strengths = self.strength * backing[claims] / (backing[claims] + 2)
+        strengths = self.strength * backing[claims] / (backing[claims] + 3)
+        # A value that another key vouches for points at two things of one name, as Paris, Texas.
+        vouched = [other.support[found[rows]] for other, found in counted_by.values()]
+        strengths *= 1 - 0.6 * np.max(vouched, axis=0)
         strengths *= np.where(agreement.filled[claims], 1, _BLANK)
         strengths = np.minimum(strengths, self.exceptions.strengths(columns, 1.0)[rows])
         said = others_have(agreement, claims, columns, rows)

@@ -19,8 +19,8 @@ _MOST_COLUMNS = 40
 _SCREEN_ROWS = 16
 _LEAST_SHARE = 0.55
 _PER_COLUMN = 2
-_HABIT = 0.25
-"""Names and addresses often quote a column by habit alone, so a break counts for four."""
+_HABIT = 0.15
+"""Names and addresses often quote a column by habit alone, so a break counts for more."""
 
 
 @dataclass(frozen=True, eq=False)

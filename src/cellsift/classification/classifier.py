@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cellsift.batch import Batch
-from cellsift.support.arrays import Floats, Ints
+from cellsift.support.arrays import Floats, Ints, Mask
 
 WRONG, RIGHT, UNKNOWN = 1, 0, -1
 
@@ -20,6 +20,8 @@ class Examples:
     """Rows by columns: `WRONG`, `RIGHT` or `UNKNOWN`."""
     weights: Floats
     """Each row's inverse propensity."""
+    corrected: Mask
+    """Rows by columns: the wrong cells that were given a right value."""
 
 
 class Judge(Protocol):

@@ -1,7 +1,9 @@
 """The one place where scoring departs from the networks.
 
 - A column's typical cell is right, until labels say otherwise.
-- So is a value that fills much of its column, unless rows with the same key say otherwise.
+- The networks learned from errors that were put in, which stand out more than people's do. In a
+  tidy table, what they alone suspect is far less often wrong than they think.
+- A value is right if it fills much of its column, unless rows with the same key say otherwise.
 - Once labels have shown some sources to be wrong, so is a report that is clearly outvoted.
 - A violation keeps its strength however tidy the table is. Only labels on violations of the same
   rule move it, and it passes to another cell of the rule if that looks wrong on its own.
@@ -9,6 +11,7 @@
 
 import numpy as np
 
+from cellsift.classification.base_rates import BaseRates
 from cellsift.classification.cases import TRAIT, Cases
 from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES, LabelEvidence
 from cellsift.classification.prior import Assessment
@@ -18,20 +21,23 @@ from cellsift.support.hashing import Index, padded
 _TYPICAL, _HABITUAL, _OUTVOTED = -2.0, -0.8, 0.8
 """Logits: the most for a column's median cell and for a habit, the least for a lost vote."""
 _HABIT, _HABIT_OF_BLANKS, _FEWEST_ROWS = 0.08, 0.03, 5
+_TIDY, _DIRTY, _DISCOUNT = 0.005, 0.014, 3.5
+"""Plainly wrong values as a share of the cells, and the log odds taken off in a tidy table."""
 _RULE_VARIANCE = 3.0
 """Of the shift in log odds that a rule may need in one table."""
 _FITTED, _MARGIN = map(LABEL_AWARE_FEATURES.index, ("fitted", "vote_margin"))
 
 
-def column_excess(reference: Assessment) -> Floats:
-    """How far above `_TYPICAL` the prior puts each column's median cell."""
+def column_excess(reference: Assessment, base_rates: BaseRates) -> Floats:
+    """The log odds to take off in each column, until a label there is wrong."""
     excess = np.zeros(len(reference.logits), np.float32)
     for at, column in enumerate(reference.batch.columns):
         # Rows that share a key are real witnesses, even against most of a column.
         witnessed = column.context.get("conflict", 0) > 0.02
         logits = np.sort(np.where(witnessed, -np.inf, reference.logits[at]))
         excess[at] = max(logits[len(logits) // 2] - _TYPICAL, 0)
-    return excess
+    tidiness = np.interp(base_rates.wrong_values, np.log([_TIDY, _DIRTY]), [1, 0])
+    return excess + np.float32(_DISCOUNT * tidiness)
 
 
 class Overrides:

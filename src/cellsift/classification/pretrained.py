@@ -6,7 +6,7 @@ import numpy as np
 
 from cellsift.batch import Batch
 from cellsift.classification.base_rates import BaseRates
-from cellsift.classification.cases import Cases, build_cases
+from cellsift.classification.cases import TRAIT, Cases, build_cases
 from cellsift.classification.classifier import UNKNOWN, WRONG, Examples
 from cellsift.classification.label_evidence import LABEL_AWARE_FEATURES, LabelEvidence
 from cellsift.classification.overrides import Overrides, column_excess
@@ -21,6 +21,7 @@ _SAMPLED_CELLS = 200
 _CASES_AT_ONCE = 8192
 _UNFOUNDED = 0.3
 """With no labels, the most for a cell that has nothing to be said against it."""
+_FEWEST_FOR_A_FAULT = 3
 _ODD_ROW = 1.5
 """A row with this many more suspect cells than usual has all its cells looked at again."""
 
@@ -38,7 +39,7 @@ class PretrainedClassifier:
     def __init__(self, reference: Batch, pool: Ints, seed: int) -> None:
         self.reference, self.pool, self._seed = reference, pool, seed
         self.base_rates = BaseRates(assess(reference))
-        self.excess = column_excess(assess(reference))
+        self.excess = column_excess(assess(reference), self.base_rates)
         self._samples: dict[int, Hashes] = {}
 
     def cases(self, batch: Batch, rows: Ints) -> Cases:
@@ -90,8 +91,10 @@ class PretrainedClassifier:
         # With so few labels, full inverse propensities would let one row outvote the rest.
         tempered = np.clip(examples.weights, 0.25, 4) ** 0.25
         weights = by_case(np.broadcast_to(tempered[:, None], examples.verdicts.shape))
-        known = np.flatnonzero(verdicts != UNKNOWN)
-        labelled, wrong = Cases.join(parts).take(known), verdicts[known] == WRONG
+        cases = Cases.join(parts)
+        facts = _lone_facts(cases, verdicts == WRONG, by_case(examples.corrected))
+        known = np.flatnonzero((verdicts != UNKNOWN) & ~facts)
+        labelled, wrong = cases.take(known), verdicts[known] == WRONG
         label_evidence = LabelEvidence(labelled, wrong, weights[known], self._sample, peers)
         return PretrainedJudge(self, label_evidence, pool_cells[known[known < len(pool_cells)]])
 
@@ -133,6 +136,17 @@ class PretrainedJudge:
         features = self.label_evidence.features(cases, peers)
         logits = network.run(features)[:, -1]
         return sigmoid(self._overrides.apply(logits, cases, features, blamed))
+
+
+def _lone_facts(cases: Cases, wrong: Mask, corrected: Mask) -> Mask:
+    """Corrections of cells that looked right, in a column with too few errors to show a fault.
+
+    Each is a fact about its own row. If it is a change of form, the repairer passes that on.
+    """
+    values = np.column_stack([cases.columns.astype(np.uint64), cases.traits[TRAIT["value"]]])
+    columns = np.unique(values[wrong], axis=0)[:, 0].astype(np.intp)
+    errors = np.bincount(columns, minlength=cases.columns.max() + 1)[cases.columns]
+    return corrected & (cases.suspicions < 0.5) & (errors < _FEWEST_FOR_A_FAULT)
 
 
 def _takes_the_blame(batch: Batch, at: int) -> Mask:

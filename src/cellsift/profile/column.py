@@ -7,6 +7,7 @@ import polars as pl
 
 from cellsift.profile.content import Content, content_of
 from cellsift.profile.distinct import Distinct
+from cellsift.profile.words import Words
 from cellsift.support.arrays import Floats, Ints, Mask
 from cellsift.values.dates import DateStyle, learn_date_style
 from cellsift.values.nulls import is_placeholder
@@ -48,6 +49,11 @@ class ColumnProfile(Distinct):
     def content(self) -> Content:
         """What the column holds."""
         return content_of(self)
+
+    @cached_property
+    def words(self) -> Words:
+        """Its words and their language."""
+        return Words(self.values, np.sqrt(self.counts))
 
     @cached_property
     def has_digits(self) -> bool:
