@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import polars as pl
 import pytest
 
@@ -10,6 +12,7 @@ HINTS = {
     "peer_count": pl.Int64,
     "neighbour": pl.String,
     "expected": pl.String,
+    "proposed": pl.String,
 }
 VERDICTS = {"example": pl.Int64, "column": pl.String, "wrong": pl.Boolean, "correction": pl.String}
 
@@ -40,7 +43,13 @@ class Bench:
         )
 
     def suggest(self, row, **hints):
-        return self.repairer.suggest(self.suspects([row], **hints), self.cells).row(0)[:2]
+        found = self.repairer.suggest(self.suspects([row], **hints), self.cells)
+        return SimpleNamespace(**found.row(0, named=True))
+
+    def fix(self, row, **hints):
+        """What `fix` would write in the cell unasked, were it flagged; None for nothing."""
+        found = self.suggest(row, **hints)
+        return found.suggestion if found.safe else None
 
 
 @pytest.fixture

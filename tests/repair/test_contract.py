@@ -1,6 +1,5 @@
 """What the detector relies on, whatever the cells hold."""
 
-import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
@@ -8,7 +7,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cellsift.repair import memo
-from cellsift.repair.profile import profile_of
 
 PIECES = [
     *"019aZ .,-/%e\0\2\n²٣é東İß\\(",
@@ -40,28 +38,28 @@ def test_any_text_gets_a_sound_answer_in_any_batch(bench, values, corrections, r
         fresh.repairer.suggest(part, fresh.cells) for part in (suspects[1:], suspects[:1])
     )
     assert together.equals(pl.concat([first, later]))
-    for value, (suggestion, confidence, _) in zip(values, together.rows(), strict=True):
+    for value, (suggestion, confidence, safe, *_) in zip(values, together.rows(), strict=True):
         assert suggestion != value
         assert 0 <= confidence <= 1
-        assert suggestion is not None or confidence == 0
+        assert suggestion is not None or (confidence == 0 and not safe)
 
 
 def test_a_long_number_between_dashes_is_no_date(bench):
-    assert bench(["2021-123456789012-01"] * 3).suggest(0) == (None, 0)
+    assert bench(["2021-123456789012-01"] * 3).suggest(0).suggestion is None
 
 
 def test_no_suspects_give_an_empty_frame(bench):
     table = bench(["a", "b"])
     result = table.repairer.suggest(table.suspects([0]).clear(), table.cells)
-    assert result.schema == {"suggestion": pl.String, "confidence": pl.Float64, "safe": pl.Boolean}
+    assert result.columns == ["suggestion", "confidence", "safe", "basis", "rewrite"]
     assert result.is_empty()
 
 
-def test_confidence_follows_the_probability_that_the_cell_is_wrong(bench):
-    table = bench(["Denvr", *["Denver", "Austin"] * 50])
-    texts, confidences = zip(*(table.suggest(0, probability=p) for p in (0, 0.5, 1)), strict=True)
-    assert set(texts) == {"Denver"}
-    assert 0 == confidences[0] < confidences[1] < confidences[2]
+def test_like_cells_get_one_answer_whatever_their_probability(bench):
+    table = bench(["denver", *["Denver", "Austin"] * 50])
+    first, *others = (table.suggest(0, probability=p) for p in (0.5, 0.51, 1))
+    assert (first.suggestion, first.safe) == ("Denver", True)
+    assert others == [first, first]
 
 
 def test_a_value_that_the_reference_lacks_is_mended(bench):
@@ -87,11 +85,3 @@ def test_a_key_is_worked_out_once_until_too_many_are_kept(monkeypatch):
     for keys in ("aba", "bc", "ca"):
         assert remembered.answers(keys, shout) == list(keys.upper())
     assert asked == ["ab", "c", "ca"]
-
-
-def test_a_profile_is_shared_for_as_long_as_its_table_lives():
-    table = pl.DataFrame({"city": ["Denver", "Austin"]})
-    profile = weakref.ref(profile_of(table, "city"))
-    assert profile_of(table, "city") is profile()
-    del table
-    assert profile() is None

@@ -5,9 +5,7 @@ from random import Random
 
 import pytest
 
-from cellsift.repair.suggestions import CONFIDENT
-from cellsift.repair.tidying import ungarbled
-
+CONFIDENT = 0.8
 rng = Random(0)
 DAYS = [date(2021, 1, 1) + timedelta(rng.randrange(900)) for _ in range(300)]
 FIRST = ["Anna", "Björn", "Carla", "Dmitri", "Elif", "Femi", "Gita", "Hugo", "Ines", "José"]
@@ -55,7 +53,7 @@ COLUMNS = {
     ],
 )
 def test_a_value_is_mended_to_fit_its_column(bench, column, wrong, right):
-    assert bench([wrong, *COLUMNS[column]]).suggest(0)[0] == right
+    assert bench([wrong, *COLUMNS[column]]).suggest(0).suggestion == right
 
 
 @pytest.mark.parametrize(
@@ -63,12 +61,12 @@ def test_a_value_is_mended_to_fit_its_column(bench, column, wrong, right):
     [("phones", "303-555-019"), ("iso", "03/04/2022"), ("prices", ""), ("cities", "Quito")],
 )
 def test_a_guess_is_never_confident(bench, column, wrong):
-    assert bench([wrong, *COLUMNS[column]]).suggest(0)[1] < CONFIDENT
+    assert bench([wrong, *COLUMNS[column]]).suggest(0).confidence < CONFIDENT
 
 
 def test_two_equally_near_values_share_the_confidence(bench):
-    alone = bench(["grade ", *["grade A", "other"] * 100]).suggest(0)[1]
-    shared = bench(["grade ", *["grade A", "grade B"] * 100]).suggest(0)[1]
+    alone = bench(["grade ", *["grade A", "other"] * 100]).suggest(0).confidence
+    shared = bench(["grade ", *["grade A", "grade B"] * 100]).suggest(0).confidence
     assert shared < 0.55 < CONFIDENT < alone
 
 
@@ -77,37 +75,32 @@ def test_peers_count_by_how_far_they_agree(bench):
     other = next(city for city in COLUMNS["cities"] if city != COLUMNS["cities"][0])
     united = table.suggest(0, peer_value=other, peer_share=1, peer_count=40)
     divided = table.suggest(0, peer_value=other, peer_share=0.3, peer_count=2)
-    assert united[0] == other
-    assert divided[1] < united[1]
+    assert united.suggestion == other
+    assert divided.confidence < united.confidence
 
 
 def test_a_garbled_name_is_restored_where_its_peers_have_it_right(bench):
     table = bench(["JosÃ©", *FIRST * 30])
-    text, confidence = table.suggest(0, peer_value="José", peer_share=1, peer_count=4)
-    assert text == "José"
-    assert confidence >= CONFIDENT
+    found = table.suggest(0, peer_value="José", peer_share=1, peer_count=4)
+    assert found.suggestion == "José"
+    assert found.confidence >= CONFIDENT
 
 
-def test_an_arithmetic_rule_gives_its_result(bench):
-    assert bench(["250.10", *COLUMNS["prices"]]).suggest(0, expected="731.25")[0] == "731.25"
+def test_what_a_check_proposes_is_the_suggestion(bench):
+    assert (
+        bench(["250.10", *COLUMNS["prices"]]).suggest(0, proposed="731.25").suggestion == "731.25"
+    )
 
 
 def test_a_placeholder_is_emptied_where_cells_are_often_empty(bench):
-    assert bench(["N/A"] * 40 + [""] * 100 + COLUMNS["prices"]).suggest(0)[0] == ""
-
-
-@pytest.mark.parametrize("codec", ["cp1252", "latin-1", "mac_roman"])
-@pytest.mark.parametrize("text", ["Zoë’s café", "Москва", "5 €"])
-def test_misread_utf8_is_restored_and_right_text_is_kept(text, codec):
-    # Windows reads the five bytes that cp1252 leaves undefined as control characters.
-    garbled = "".join(bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in text.encode())
-    assert ungarbled(garbled) == text
-    assert ungarbled(text) == text
+    assert bench(["N/A"] * 40 + [""] * 100 + COLUMNS["prices"]).suggest(0).suggestion == ""
 
 
 def test_a_word_is_mended_from_the_columns_other_values(bench):
     values = [f"Vestergade {number}, Aarhus" for number in range(0, 100, 2)]
-    assert bench(["Vestregade 47, Aarhus", *values]).suggest(0)[0] == "Vestergade 47, Aarhus"
+    assert (
+        bench(["Vestregade 47, Aarhus", *values]).suggest(0).suggestion == "Vestergade 47, Aarhus"
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,21 +108,21 @@ def test_a_word_is_mended_from_the_columns_other_values(bench):
     [(["01/24/2022", "11/30/2021"], "2022-03-04"), (["24/01/2022", "30/11/2021"], "2022-04-03")],
 )
 def test_dates_miswritten_alike_settle_which_part_is_the_day(bench, alike, right):
-    suggestion, confidence = bench(["03/04/2022", *alike, *COLUMNS["iso"]]).suggest(0)
-    assert suggestion == right
-    assert confidence >= CONFIDENT
+    found = bench(["03/04/2022", *alike, *COLUMNS["iso"]]).suggest(0)
+    assert found.suggestion == right
+    assert found.confidence >= CONFIDENT
 
 
 def test_dates_in_both_orders_settle_nothing(bench):
     alike = ["01/24/2022", "11/30/2021", "24/01/2022"]
-    assert bench(["03/04/2022", *alike, *COLUMNS["iso"]]).suggest(0)[1] < CONFIDENT
+    assert bench(["03/04/2022", *alike, *COLUMNS["iso"]]).suggest(0).confidence < CONFIDENT
 
 
 def test_a_code_is_not_cut_in_new_places(bench):
-    assert bench(["30355-50199", *COLUMNS["phones"]]).suggest(0)[1] < CONFIDENT
+    assert bench(["30355-50199", *COLUMNS["phones"]]).suggest(0).confidence < CONFIDENT
 
 
 def test_a_long_column_is_mended_as_a_short_one_is(bench):
-    suggestion, confidence = bench(["25/12/2021", *COLUMNS["iso"] * 70]).suggest(0)
-    assert suggestion == "2021-12-25"
-    assert confidence >= CONFIDENT
+    found = bench(["25/12/2021", *COLUMNS["iso"] * 70]).suggest(0)
+    assert found.suggestion == "2021-12-25"
+    assert found.confidence >= CONFIDENT

@@ -1,4 +1,4 @@
-"""The candidates of many suspect cells as arrays, with what the truth says about each."""
+"""The candidates of many wrong cells as arrays, with what the truth says about each."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,22 +17,16 @@ class Examples:
     cell: np.ndarray
     """Each candidate's cell, numbered from 0."""
     is_truth: np.ndarray
-    """By candidate."""
-    is_wrong: np.ndarray
-    """By cell, as is `probability`, the detector's."""
-    probability: np.ndarray
 
 
 def examples_from(trials: Iterable[Trial]) -> Examples:
     parts = [part for part in map(_examples, trials) if part]
-    offsets = np.cumsum([0, *(len(part.is_wrong) for part in parts)])
+    offsets = np.cumsum([0, *(part.cell[-1] + 1 for part in parts)])
     return Examples(
         parts[0].names,
         np.hstack([part.features for part in parts]),
         np.concatenate([part.cell + at for part, at in zip(parts, offsets, strict=False)]),
         np.concatenate([part.is_truth for part in parts]),
-        np.concatenate([part.is_wrong for part in parts]),
-        np.concatenate([part.probability for part in parts]),
     )
 
 
@@ -42,12 +36,10 @@ def _examples(trial: Trial) -> Examples | None:
     candidates, features = trial.repairer.evidence(cases)
     if not features:
         return None
-    kept, cell = np.unique(candidates.case, return_inverse=True)
+    cell = np.unique(candidates.case, return_inverse=True)[1]
     return Examples(
         tuple(features),
         np.array(list(features.values()), np.float32),
         cell,
         truths[candidates.case] == np.array(candidates.text, object),
-        (truths != suspects["value"].to_numpy())[kept],
-        suspects["probability"].to_numpy()[kept],
     )

@@ -39,9 +39,4 @@ def hints(s: Suspects) -> dict[str, np.ndarray]:
         found["peer_value"][cells] = agreement.texts.gather(rivals).to_list()
         found["peer_share"][cells] = share[leads]
         found["peer_count"][cells] = agreement.same[rivals] + 1
-    if "expected" in s.column.context and not s.column.holds_dates:
-        cells = np.flatnonzero(np.isfinite(s["expected"]))
-        (formula,) = (each for each in s.batch.evidence.formulas if each.column == s.at)
-        numbers = s["expected"][cells].round(6 if formula.decimals is None else formula.decimals)
-        found["expected"][cells] = [s.profile.number_style.write(each) for each in numbers.tolist()]
     return found

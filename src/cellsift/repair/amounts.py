@@ -1,66 +1,65 @@
 """Rewrites a number to fit a column of numbers, in form and in size."""
 
 import math
-import re
-from decimal import Decimal
+from statistics import median
 
-import polars as pl
+from cellsift.profile.conventions import Conventions
+from cellsift.profile.meaning.amounts import readings
+from cellsift.values.numbers import Amount, read_amount
+from cellsift.values.units import MULTIPLIERS, has_unit, unit_name
 
-from cellsift.repair.numbers import Number, read_number
-from cellsift.values.number_style import NumberStyle
+_FARTHEST = 6
 
 
 class Amounts:
-    def __init__(self, style: NumberStyle, sizes: list[float]) -> None:
-        self._style = style
-        self._writer = Number(style.mark, style.mark, group=style.grouping)
-        ordered, edge = sorted(sizes), len(sizes) // 10
-        self._low, self._high = ordered[edge], ordered[-1 - edge]
-        self._middle = ordered[len(sizes) // 2]
+    def __init__(self, conventions: Conventions) -> None:
+        self._style = conventions.column.number_style
+        self._comma = self._style.mark == ","
+        self._low, self._high = conventions.span
+        self._middle = float(median(each.number for each in conventions.amounts))
 
     @staticmethod
-    def of(values: list[str]) -> "Amounts | None":
-        """None unless most of these values are numbers written alike."""
-        glance = values[::6]
-        if 2 * sum(any(read_number(text, mark) for mark in ".,") for text in glance) <= len(glance):
+    def of(conventions: Conventions) -> "Amounts | None":
+        """None unless most of the column's values are numbers with one unit, or with none."""
+        column = conventions.column
+        if column.date_style or not column.is_quantity:
             return None
-        style = NumberStyle.of(pl.Series(values))
-        if len(re.findall(r"[^\W\d_]+", f"{style.prefix} {style.suffix}")) > 1:
-            return None  # More than a unit: an address, say.
-        found = filter(None, (read_number(value, style.mark) for value in values))
-        affixes = (style.prefix, style.suffix)
-        sizes = [float(each.number) for each in found if (each.prefix, each.suffix) == affixes]
-        return Amounts(style, sizes) if 2 * len(sizes) > len(values) else None
+        affixes = column.number_style.prefix, column.number_style.suffix
+        alike = sum((each.prefix, each.suffix) == affixes for each in conventions.amounts)
+        # More than a unit makes it an address, say.
+        is_unit = len(" ".join(affixes).split()) < 2
+        return Amounts(conventions) if is_unit and 2 * alike > len(conventions.sample) else None
 
     def rewrite(self, text: str) -> list[str]:
         """`text` in the column's style; two results where its mark could be a decimal or not."""
-        marks = ".," if "." in text or "," in text else "."
-        found = filter(None, (read_number(text.strip(), mark) for mark in marks))
-        return list(dict.fromkeys(self._write(each.number) for each in found))
+        fitting = filter(self._fits, readings(text.strip()).values())
+        return list(dict.fromkeys(self._style.write(each.number) for each in fitting))
 
     def rescale(self, text: str) -> str | None:
-        """A number far outside the usual ones, with its sign or its power of ten put right."""
-        written = read_number(text, self._style.mark)
-        if written is None or not written.number or not self._middle:
+        """A number far outside the usual ones, with its power of ten put right."""
+        amount = read_amount(text, self._comma)
+        if not amount or not self._fits(amount) or float(amount.number) * self._middle <= 0:
             return None
-        number = abs(written.number) if self._middle > 0 else -abs(written.number)
-        if self._distance(float(number)) > 1:
-            number = number.scaleb(round(math.log10(self._middle / float(number))))
-        return None if number == written.number else self._write(number)
+        if self._distance(float(amount.number)) <= 1:
+            return None
+        power = round(math.log10(abs(self._middle)) - math.log10(abs(amount.number)))
+        return self._style.write(amount.number.scaleb(power))
 
     def strangeness(self, text: str) -> float:
         """-1 for no number, 0 for a usual one, and more for those further out."""
-        if text.replace(self._style.mark, "", 1).isdecimal():
-            return min(self._distance(float(text.replace(",", "."))), 6)
-        written = read_number(text, self._style.mark)
-        return min(self._distance(float(written.number)), 6) if written else -1
+        if text.isascii() and text.replace(self._style.mark, "", 1).isdecimal():
+            return min(self._distance(float(text.replace(",", "."))), _FARTHEST)
+        amount = read_amount(text, self._comma)
+        return min(self._distance(float(amount.number)), _FARTHEST) if amount else -1
+
+    def _fits(self, amount: Amount) -> bool:
+        """Whether the column's style can say it: not with a limit, nor in another unit."""
+        unit = unit_name(f"{self._style.prefix.strip()} {self._style.suffix.strip()}".strip())
+        if amount.limit or abs(amount.number.adjusted()) > 30:
+            return False
+        is_dropped = not unit and amount.unit not in MULTIPLIERS
+        return is_dropped or not has_unit(amount) or unit_name(amount.unit) == unit
 
     def _distance(self, number: float) -> float:
         spread = self._high - self._low or abs(self._middle) / 10 or 1
         return math.log1p(max(self._low - number, number - self._high, 0) / spread)
-
-    def _write(self, number: Decimal) -> str:
-        style = self._style
-        whole, _, fraction = self._writer.write(number).partition(style.mark)
-        fraction = fraction.ljust(style.fewest_decimals, "0")
-        return style.prefix + whole + (fraction and style.mark + fraction) + style.suffix

@@ -8,19 +8,19 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import OSA
 
+from cellsift.profile.meaning.text import decoded
 from cellsift.repair.cases import Case, by_column
-from cellsift.repair.column import Column
 from cellsift.repair.memo import Memo
+from cellsift.repair.ngrams import EDIT_FEATURES
+from cellsift.repair.proposing import ColumnRepairs
+from cellsift.repair.sense import makes_sense
 from cellsift.repair.sources import Proposals, Source
-from cellsift.repair.spelling import EDIT_FEATURES
-from cellsift.repair.tidying import ungarbled
-from cellsift.repair.words import word_mends
 from cellsift.support.arrays import Floats, Ints
 from cellsift.values.nulls import is_placeholder
 
 ColumnValue = tuple[str, str]
 
-_HINTS = (1 << Source.RULE, 1 << Source.NEIGHBOUR, 1 << Source.PEERS)
+_HINTS = (1 << Source.EXPECTED, 1 << Source.PROPOSED, 1 << Source.NEIGHBOUR, 1 << Source.PEERS)
 
 
 class Candidates(NamedTuple):
@@ -35,7 +35,7 @@ class Candidates(NamedTuple):
 
 
 def gather(
-    cases: Sequence[Case], columns: Mapping[str, Column], memo: Memo[ColumnValue, Proposals]
+    cases: Sequence[Case], columns: Mapping[str, ColumnRepairs], memo: Memo[ColumnValue, Proposals]
 ) -> Candidates:
     unexplained = [at for at, case in enumerate(cases) if not _is_explained(case)]
     values = [(cases[at].column, cases[at].value) for at in unexplained]
@@ -51,7 +51,11 @@ def gather(
             for place, text in enumerate(found if proposals.edits else (), len(texts)):
                 if text in proposals.edits:
                     edits[place] = proposals.edits[text]
-        for bit, hint in zip(_HINTS, (case.expected, case.neighbour, case.peer_value), strict=True):
+        neighbour = case.neighbour
+        if neighbour and neighbour not in found and not makes_sense(case.value, neighbour):
+            neighbour = None
+        hints = case.expected, case.proposed, neighbour, case.peer_value
+        for bit, hint in zip(_HINTS, hints, strict=True):
             if hint is not None and hint != case.value and not hint.isspace():
                 found[hint] = found.get(hint, 0) | bit
         texts += found
@@ -66,21 +70,17 @@ def gather(
 def _is_explained(case: Case) -> bool:
     """Whether the row vouches for a value so like this one that no other need be looked for."""
     peers = case.peer_value if case.peer_count >= 3 and case.peer_share >= 0.75 else None
-    if not (vouched := case.expected or peers) or ungarbled(case.value) != case.value:
+    if not (vouched := case.proposed or peers) or decoded(case.value) != case.value:
         return False
     return OSA.normalized_similarity(case.value.lower(), vouched.lower()) >= 0.6
 
 
-def _propose(columns: Mapping[str, Column], values: list[ColumnValue]) -> list[Proposals]:
+def _propose(columns: Mapping[str, ColumnRepairs], values: list[ColumnValue]) -> list[Proposals]:
     """The proposals that need no row."""
     found = [Proposals(value) for _, value in values]
     texts = pl.DataFrame({"text": [value for _, value in values]})
     for at in texts.select(is_placeholder(pl.col("text")).arg_true()).to_series().to_list():
         found[at].add(Source.EMPTIED, "")
-    misspelt = []
     for name, own in by_column(values):
-        misspelt += columns[name].propose(found[own])
-    for at, mends in word_mends([each.value for each in misspelt]) if misspelt else ():
-        for text in mends:
-            misspelt[at].add(Source.WORD if len(mends) == 1 else Source.EITHER_WORD, text)
+        columns[name].propose(found[own])
     return found

@@ -15,14 +15,16 @@ class Case(NamedTuple):
     column: str
     value: str
     expected: str | None
-    """What an arithmetic rule makes of the row."""
+    """What the strongest of its violations expects, however weak."""
+    proposed: str | None
+    """The same, where that check flags the cell."""
     neighbour: str | None
     peer_value: str | None
     """What most rows with the same key hold."""
     peer_share: float
     peer_count: float
     read: tuple[str, ...]
-    """The row's other cells that the column's lessons read."""
+    """The row's other cells that the column's learned programs read."""
 
 
 CaseFields = tuple[Any, ...]
@@ -32,14 +34,14 @@ CaseFields = tuple[Any, ...]
 def cases_of(
     suspects: pl.DataFrame, cells: pl.DataFrame, sources: Mapping[str, Sequence[str]]
 ) -> list[CaseFields]:
-    """`sources` names, for each column, the others that its lessons read."""
+    """`sources` names, for each column, the others that its learned programs read."""
     share, count = (
-        np.nan_to_num(suspects[name].to_numpy().astype(float)) for name in Case._fields[5:7]
+        np.nan_to_num(suspects[name].to_numpy().astype(float)) for name in Case._fields[6:8]
     )
     # Coarse numbers let more cells share one case.
     share = (share * 20).round() / 20
     count = (2 ** ((2 * np.log2(count.clip(1, _MOST_PEERS))).round() / 2)).round() * (count > 0)
-    texts = [suspects[name].to_list() for name in Case._fields[:5]]
+    texts = [suspects[name].to_list() for name in Case._fields[:6]]
     read: list[tuple[str, ...]] = [()] * suspects.height
     for name, others in sources.items():
         if others:

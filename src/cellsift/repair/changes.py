@@ -11,7 +11,6 @@ from cellsift.repair.labelled import Correction
 from cellsift.support.arrays import Floats, Ints
 
 CHANGES = ("emptied", "filled", "dropped", "inserted", "swapped", "replaced", "near", "far")
-SLIPS = slice(CHANGES.index("dropped"), CHANGES.index("near"))
 FAR = CHANGES.index("far")
 
 _FARTHEST = 40

@@ -9,20 +9,20 @@ import polars as pl
 from cellsift.repair.candidates import Candidates
 from cellsift.repair.cases import Case, by_column
 from cellsift.repair.changes import CHANGES, FAR, classify
-from cellsift.repair.column import Column
-from cellsift.repair.profile import Profile
-from cellsift.repair.shapes import looks, shapes
+from cellsift.repair.ngrams import EDIT_FEATURES
+from cellsift.repair.proposing import ColumnRepairs
 from cellsift.repair.sources import REWRITINGS, Source
-from cellsift.repair.spelling import EDIT_FEATURES
+from cellsift.repair.usage import PATTERN_LENGTH
 from cellsift.repair.words import listed_words
 from cellsift.support.arrays import Floats, Ints
 from cellsift.values.garbling import is_garbled
 from cellsift.values.nulls import is_placeholder
+from cellsift.values.shapes import patterns_of, shapes_of
 
 Features = dict[str, np.ndarray]
 
-_USUAL = ("count", "shape", "look", "word_support", "strangeness", "right", "wrong")
-_COLUMN = ("rows", "shaped_rows", "novelty", "top_share", "blank_share", "is_numeric")
+_USUAL = ("count", "pattern", "shape", "word_support", "strangeness", "right", "wrong")
+_COLUMN = ("rows", "patterned_rows", "novelty", "top_share", "blank_share", "is_numeric")
 # The networks never saw larger numbers, and must not extrapolate to them.
 _MOST_ROWS = 2000
 _MOST_COUNTED = 300
@@ -31,7 +31,10 @@ _LONGEST = 200
 
 
 def describe(
-    cases: Sequence[Case], candidates: Candidates, columns: Mapping[str, Column], changes: Floats
+    cases: Sequence[Case],
+    candidates: Candidates,
+    columns: Mapping[str, ColumnRepairs],
+    changes: Floats,
 ) -> Features:
     """Named features, each with one entry for each candidate. `changes` counts the table's."""
     case, news = candidates.case, candidates.text
@@ -48,7 +51,7 @@ def describe(
     # Each distinct text of a column is described once, as an old value or a new one.
     texts: list[str] = []
     old, new, owner = np.empty((3, len(case)), np.intp)
-    present: list[Column] = []
+    present: list[ColumnRepairs] = []
     usual, otherwise = [], np.zeros(len(case))
     for name, members in by_column(cases):
         own, column = slice(*np.searchsorted(case, [members.start, members.stop])), columns[name]
@@ -61,7 +64,7 @@ def describe(
             usual.append(_usualness(column, distinct))
             if column.labelled.corrections:
                 otherwise[own] = _corrected_otherwise(column, olds[own], news[own])
-    facts = np.array([_facts(column.profile) for column in present]).T[:, owner]
+    facts = np.array([_facts(column) for column in present]).T[:, owner]
     found |= _in_column(np.hstack(usual), old, new, dict(zip(_COLUMN, facts, strict=True)))
     found |= _wording(texts, old, new, distance)
     found |= _record("column", np.array([column.changes for column in present]), owner, change)
@@ -92,7 +95,7 @@ def _record(scope: str, counted: Floats, owner: Ints, change: Ints) -> Features:
     }
 
 
-def _corrected_otherwise(column: Column, olds: list[str], news: list[str]) -> Floats:
+def _corrected_otherwise(column: ColumnRepairs, olds: list[str], news: list[str]) -> Floats:
     """Into how many values other than the candidate the user has corrected this very value."""
     mends: dict[str, set[str]] = {}
     for correction in column.labelled.corrections:
@@ -133,23 +136,24 @@ def _wording(texts: list[str], old: Ints, new: Ints, distance: Ints) -> Features
     }
 
 
-def _facts(profile: Profile) -> tuple[float, ...]:
+def _facts(column: ColumnRepairs) -> tuple[float, ...]:
     """`_COLUMN`."""
-    shares = (profile.novelty, profile.top_share, profile.counts[""] / profile.rows)
-    return profile.rows, profile.shaped_rows, *shares, profile.amounts is not None
+    usage = column.usage
+    shares = usage.novelty, usage.column.counts.max() / usage.rows, usage.counts[""] / usage.rows
+    return usage.rows, usage.patterned_rows, *shares, column.amounts is not None
 
 
 def _in_column(usual: Floats, old: Ints, new: Ints, facts: Features) -> Features:
     before, after = usual[:, old], usual[:, new]
-    rows, shaped_rows = facts.pop("rows"), facts.pop("shaped_rows")
+    rows, patterned_rows = facts.pop("rows"), facts.pop("patterned_rows")
     # The suspect is usually among the counted cells, and must not vouch for itself.
     before[:3] = np.maximum(before[:3] - (before[0] > 0), 0)
     shares = {
         "rows": np.log(np.minimum(rows, _MOST_ROWS)),
         "old_share": np.sqrt(before[0] / rows),
         "new_share": after[0] / rows,
-        "old_shape_share": np.sqrt(before[1] / shaped_rows),
-        "new_shape_share": np.sqrt(after[1] / shaped_rows),
+        "old_pattern_share": np.sqrt(before[1] / patterned_rows),
+        "new_pattern_share": np.sqrt(after[1] / patterned_rows),
         "has_words": before[3] >= 0,
     }
     for each in (before, after):
@@ -162,15 +166,15 @@ def _in_column(usual: Floats, old: Ints, new: Ints, facts: Features) -> Features
     }
 
 
-def _usualness(column: Column, texts: list[str]) -> Floats:
+def _usualness(column: ColumnRepairs, texts: list[str]) -> Floats:
     """`_USUAL` by texts."""
-    profile, labelled = column.profile, column.labelled
-    fine, amounts = shapes(texts), profile.amounts
+    usage, labelled = column.usage, column.labelled
+    patterns, amounts = patterns_of([text[:PATTERN_LENGTH] for text in texts]), column.amounts
     readings = (
-        _counted(profile.counts, texts),
-        _counted(profile.shapes, fine),
-        _counted(profile.looks, looks(fine)),
-        repeat(-1) if amounts else map(profile.vocabulary.support, texts),
+        _counted(usage.counts, texts),
+        _counted(usage.patterns, patterns),
+        _counted(usage.shapes, shapes_of(patterns)),
+        repeat(-1) if amounts else map(usage.vocabulary.support, texts),
         map(amounts.strangeness, texts) if amounts else repeat(0),
         map(labelled.right.__contains__, texts),
         map(labelled.wrong.__contains__, texts),

@@ -1,10 +1,6 @@
-"""Ways to write the same text: its spacing, its case, and the layout of a code."""
+"""Ways to write the same text: its case, and the layout of a code."""
 
 import re
-
-
-def squeeze(text: str) -> str:
-    return " ".join(text.split())
 
 
 def capitalize_words(text: str) -> str:

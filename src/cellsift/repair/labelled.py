@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from cellsift.support.wording import quote
+
 Row = Mapping[str, str]
 
 
@@ -13,6 +15,21 @@ class Correction(NamedTuple):
     old: str
     new: str
     row: Row
+
+
+class LearnedRepair(NamedTuple):
+    """What the corrections make of a value."""
+
+    text: str
+    odds: float
+    """That it is right."""
+    example: tuple[str, str]
+    """A correction that it follows."""
+
+    @property
+    def basis(self) -> str:
+        old, new = (quote(text) if text else "an empty cell" for text in self.example)
+        return f"you corrected {old} to {new}"
 
 
 class Labelled:

@@ -8,7 +8,7 @@ from rapidfuzz.process import cdist
 
 from cellsift.repair.changes import is_miswriting
 from cellsift.repair.labelled import Labelled
-from cellsift.repair.profile import Profile
+from cellsift.repair.usage import Usage
 
 _MOST_CHOICES = 400
 _LONGEST = 250
@@ -21,20 +21,20 @@ _BLOCK = 4096
 
 
 class Neighbours:
-    def __init__(self, profile: Profile, labelled: Labelled) -> None:
-        counts, corrections = profile.counts, labelled.corrections
+    def __init__(self, usage: Usage, labelled: Labelled) -> None:
+        counts, corrections = usage.counts, labelled.corrections
         # A good value that strayed into the wrong row is still right for others.
         strays = {old for old, new, _ in corrections if not is_miswriting(old, new)}
         unfit = {"", *labelled.wrong} - {value for value in strays if value and counts[value] > 2}
         self._choices = [
             value
-            for value in dict.fromkeys((*profile.values[:_MOST_CHOICES], *sorted(labelled.right)))
+            for value in dict.fromkeys((*usage.values[:_MOST_CHOICES], *sorted(labelled.right)))
             if value not in unfit
             and len(value) <= (_LONGEST_SINGLE if counts[value] == 1 else _LONGEST)
         ]
         self._places = {value: at for at, value in enumerate(self._choices)}
         self._counts = np.array([max(counts[value], 1) for value in self._choices])
-        self._rarity = np.log2(profile.rows / self._counts).round().astype(np.uint8)
+        self._rarity = np.log2(usage.rows / self._counts).round().astype(np.uint8)
 
     def near(self, values: Sequence[str]) -> Iterator[tuple[int, str, int]]:
         """For each value's few nearest: its position, the neighbour and their distance."""

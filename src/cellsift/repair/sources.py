@@ -2,11 +2,14 @@
 
 from enum import IntEnum, auto
 
+from cellsift.repair.sense import makes_sense
+
 
 class Source(IntEnum):
     # What the detector knows about the cell's row.
     PEERS = 0
-    RULE = auto()
+    EXPECTED = auto()
+    PROPOSED = auto()
     # Other values of the column.
     NEIGHBOUR = auto()
     NEAR = auto()
@@ -45,8 +48,11 @@ class Proposals:
         self.sources: dict[str, int] = {}
         """For each candidate, a bit for each of its sources."""
         self.edits: dict[str, list[float]] = {}
-        """For those that undo a slip, `spelling.EDIT_FEATURES`."""
+        """For those that undo a slip, `ngrams.EDIT_FEATURES`."""
 
     def add(self, source: Source, text: str | None) -> None:
-        if text is not None and text != self.value and not text.isspace():
+        if text is None or text == self.value or text.isspace():
+            return
+        # The commonest value is not made from this one, so it need keep nothing of it.
+        if text in self.sources or source is Source.COMMONEST or makes_sense(self.value, text):
             self.sources[text] = self.sources.get(text, 0) | 1 << source

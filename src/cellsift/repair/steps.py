@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from cellsift.repair.forms import capitalize_words, laid_out, squeeze
+from cellsift.profile.meaning.text import abbreviates, decoded
+from cellsift.repair.forms import capitalize_words, laid_out
+from cellsift.values.spacing import tidy_spaces
 
 
 class Step(Protocol):
@@ -19,18 +21,6 @@ class Step(Protocol):
     def doubt(self) -> float: ...
 
     def __call__(self, text: str) -> str | None: ...
-
-
-def abbreviates(one: str, other: str) -> bool:
-    """Whether either is short for the other, as "St." for "Street" or "USA" for its full name."""
-    short, long = sorted((one, other), key=len)
-    letters = "".join(filter(str.isalpha, short)).casefold()
-    if not letters or not long.casefold().startswith(letters[0]) or any(map(str.isdecimal, short)):
-        return False
-    if set(re.findall(r"\w+", short)) <= set(re.findall(r"\w+", long)):
-        return False  # Whole words of a longer name are more likely a thing of their own.
-    rest = iter(long.casefold())
-    return all(letter in rest for letter in letters)
 
 
 def _has_letters(text: str) -> bool:
@@ -64,7 +54,8 @@ CASES: tuple[Step, ...] = (
     Plain(str.capitalize, 0.25),
 )
 CLEANUPS: tuple[Step, ...] = (
-    Plain(squeeze, 0.02),
+    Plain(tidy_spaces, 0.02),
+    Plain(decoded, 0.02),
     Plain(_without_accents, 0.1),
     Plain(_dropping(r"\s"), 0.15),
     Plain(_dropping(r"^[\W_]+|[\W_]+$"), 0.2),

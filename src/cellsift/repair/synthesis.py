@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from cellsift.repair.forms import mask_of
-from cellsift.repair.numbers import number_steps
-from cellsift.repair.shapes import PARTS
+from cellsift.repair.number_steps import number_steps
 from cellsift.repair.steps import CASES, CLEANUPS, Affixes, Cut, Layout, Pad, Step, Substitute
 from cellsift.repair.templates import template_steps
+from cellsift.values.shapes import PARTS
 
 _LONGEST_AFFIX = 24
 _LONGEST_SHORT_VALUE = 60
@@ -37,12 +37,14 @@ class Program:
         return text
 
 
-@lru_cache(maxsize=2048)
-def programs_for(old: str, new: str) -> tuple[Program, ...]:
-    """Programs of one or two steps that turn `old` into `new`."""
+def programs_for(old: str, new: str, first_year: int) -> tuple[Program, ...]:
+    """Programs of one or two steps that turn `old` into `new`.
+
+    Years of two digits fall in the hundred years from `first_year`.
+    """
     if not old or not new:
         return ()
-    found = [Program((step,)) for step in _last_steps(old, new)]
+    found = [Program((step,)) for step in _last_steps(old, new, first_year)]
     found += [Program((step,)) for step in _substitutions(old, new)]
     for first in (*CLEANUPS, *CASES, *_cuts(old)):
         middle = first(old)
@@ -54,7 +56,7 @@ def programs_for(old: str, new: str) -> tuple[Program, ...]:
         for first in (*CLEANUPS, *_cuts(old)):
             middle = first(old)
             if middle and middle not in (old, new):
-                found += [Program((first, step)) for step in _last_steps(middle, new)]
+                found += [Program((first, step)) for step in _last_steps(middle, new, first_year)]
     return tuple(dict.fromkeys(found))
 
 
@@ -86,13 +88,13 @@ def _cuts(text: str) -> Iterator[Step]:
                 yield Cut(separator, at_last, keep_left)
 
 
-def _last_steps(old: str, new: str) -> Iterator[Step]:
+def _last_steps(old: str, new: str, first_year: int) -> Iterator[Step]:
     """Steps whose details are read off the result."""
     yield from _affixes(old, new)
     if max(len(old), len(new)) > _LONGEST_SHORT_VALUE:
         return
     yield from number_steps(old, new)
-    yield from template_steps(old, new)
+    yield from template_steps(old, new, first_year)
     layout = Layout(mask_of(new))
     if not new.isalnum() and any(map(str.isdecimal, new)) and layout(old) == new:
         yield layout

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice, product
 
-from cellsift.repair.dates import MONTH_NAMES, full_year, month_number
-from cellsift.repair.shapes import PARTS
+from cellsift.values.dates import full_year
+from cellsift.values.months import MONTH_NAMES, month_number
+from cellsift.values.shapes import PARTS
 
 _MOST_PARTS = 8
 _MOST_TEMPLATES = 100
@@ -15,7 +15,7 @@ _LONGEST_UNIT = 7
 
 def _month_name(part: str) -> str | None:
     number = int(part) if part.isdecimal() and len(part) < 3 else month_number(part)
-    return MONTH_NAMES[number - 1] if number and number <= 12 else None
+    return MONTH_NAMES["en"][number - 1] if number and number <= 12 else None
 
 
 def _month_digits(part: str, width: int) -> str | None:
@@ -28,7 +28,6 @@ _FORMS: dict[str, tuple[Callable[[str], str | None], float]] = {
     "padded": (lambda p: p.zfill(2) if p.isdecimal() and len(p) < 3 else None, 0.0),
     "bare": (lambda p: str(int(p)) if p.isdecimal() and len(p) < 3 else None, 0.004),
     "same": (lambda p: p if len(p) > 2 or not p.isdecimal() else None, 0.0),
-    "long year": (lambda p: str(full_year(p)) if p.isdecimal() and len(p) == 2 else None, 0.01),
     "short year": (lambda p: p[2:] if p.isdecimal() and len(p) == 4 else None, 0.01),
     "padded month": (lambda p: _month_digits(p, 2), 0.0),
     "bare month": (lambda p: _month_digits(p, 1), 0.004),
@@ -61,10 +60,21 @@ class Minutes:
         return str(60 * numbers[0] + numbers[1]) if len(numbers) > 1 else None
 
 
-Piece = str | Part | Minutes
+@dataclass(frozen=True)
+class FullYear:
+    position: int
+    first_year: int
+
+    def __call__(self, parts: list[str]) -> str | None:
+        part = parts[self.position]
+        is_short = part.isdecimal() and len(part) == 2
+        return str(full_year(int(part), self.first_year)) if is_short else None
 
 
-@lru_cache(maxsize=256)
+Maker = Part | Minutes | FullYear
+Piece = str | Maker
+
+
 def _outlined(text: str) -> tuple[str, list[str]]:
     """What a value looks like to a template, such as "9/9/Y" or "a, a"; and its parts."""
     tokens = PARTS.split(text)
@@ -85,6 +95,7 @@ class Template:
         words = [piece for piece in self.pieces if isinstance(piece, str) and piece.isalnum()]
         return (
             0.06
+            + 0.01 * any(isinstance(piece, FullYear) for piece in self.pieces)
             + sum(_FORMS[form][1] for form in forms)
             + 0.1 * ({"padded", "bare"} <= {form.split()[0] for form in forms})
             + 0.5 * (len(parts) - len({part.position for part in parts}))
@@ -102,13 +113,14 @@ class Template:
         return None if None in written else "".join(filter(None, written))
 
 
-def template_steps(old: str, new: str) -> Iterator[Template]:
+def template_steps(old: str, new: str, first_year: int) -> Iterator[Template]:
     """The templates that turn `old` into `new`, taking most of it from `old`."""
     (outline, parts), targets = _outlined(old), PARTS.split(new)
     if not 1 < len(parts) <= _MOST_PARTS or len(targets) > 2 * _MOST_PARTS + 1:
         return
-    makers: list[Part | Minutes] = [Part(at, form) for at in range(len(parts)) for form in _FORMS]
+    makers: list[Maker] = [Part(at, form) for at in range(len(parts)) for form in _FORMS]
     makers += [Minutes(at) for at, part in enumerate(parts) if part.isdecimal()]
+    makers += [FullYear(at, first_year) for at in range(len(parts))]
     ways: dict[str | None, list[Piece]] = {}
     for maker in makers:
         recased = isinstance(maker, Part) and maker.form in ("upper", "lower", "capital")

@@ -7,7 +7,9 @@ from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
+from rapidfuzz.process import cdist, extract
+
+from cellsift.values.spelling import language_of, spell
 
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _READ = 200
@@ -23,22 +25,27 @@ class Vocabulary:
         """`counts` says how many rows hold each value."""
         self._counts = counts
         singles = " ".join(value[:_READ] for value, count in counts.items() if count == 1)
-        self._rows = Counter(_WORDS.findall(singles))
+        self.rows = Counter(_WORDS.findall(singles))
+        """How many rows have each word."""
         for value, count in counts.items():
             for word in _WORDS.findall(value, 0, _READ) if count > 1 else ():
-                self._rows[word] += count
+                self.rows[word] += count
 
     @cached_property
-    def novelty(self) -> float:
-        """The chance that a word is used nowhere else in the column."""
-        return list(self._rows.values()).count(1) / max(self._rows.total(), 1)
+    def language(self) -> str | None:
+        words = self._choices[:200]
+        return language_of(spell(words), np.ones(len(words))) if words else None
 
     def support(self, text: str) -> int:
         """How often other values use the rarest word of this one; -1 if it has no word."""
         words = _WORDS.findall(text, 0, _READ)
         if not words:
             return -1
-        return max(min(map(self._rows.__getitem__, words)) - self._counts.get(text, 0), 0)
+        return max(min(map(self.rows.__getitem__, words)) - self._counts.get(text, 0), 0)
+
+    def one_slip_from(self, word: str) -> list[str]:
+        near = extract(word, self._by_rows, scorer=OSA.distance, score_cutoff=1, limit=None)
+        return [each for each, slips, _ in near if slips]
 
     def has_own_word(self, text: str) -> bool:
         """Whether it has a word that other values lack, or share only as they might a typo."""
@@ -50,7 +57,7 @@ class Vocabulary:
             (at, word, others)
             for at, value in enumerate(values)
             for word in _WORDS.finditer(value)
-            if (others := max(self._rows[word[0]] - self._counts.get(value, 0), 0)) <= 2
+            if (others := max(self.rows[word[0]] - self._counts.get(value, 0), 0)) <= 2
         ]
         if not rare or not self._choices:
             return
@@ -60,10 +67,14 @@ class Vocabulary:
         kept = [0] * len(rare)
         for which, choice in np.argwhere((slips <= reach[:, None]) & (slips > 0)).tolist():
             (at, word, others), usual = rare[which], self._choices[choice]
-            if kept[which] < _KEPT and self._rows[usual] > 3 * others:
+            if kept[which] < _KEPT and self.rows[usual] > 3 * others:
                 kept[which] += 1
                 yield at, values[at][: word.start()] + usual + values[at][word.end() :]
 
     @cached_property
+    def _by_rows(self) -> list[str]:
+        return sorted(self.rows, key=self.rows.__getitem__, reverse=True)
+
+    @cached_property
     def _choices(self) -> list[str]:
-        return sorted(self._rows, key=self._rows.__getitem__, reverse=True)[:_MOST_CHOICES]
+        return self._by_rows[:_MOST_CHOICES]

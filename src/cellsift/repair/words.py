@@ -1,18 +1,22 @@
-"""Mends an unlisted word to an English one that is a single slip away."""
+"""Mends an unlisted word to one of the column's language that is a single slip away."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from string import ascii_lowercase
 
 import numpy as np
 import polars as pl
 
 from cellsift.support.arrays import Ints
-from cellsift.values.lexicon import LONGEST, SHORTENED, Spellings, load_lexicon
-from cellsift.values.texts import Texts, powers
+from cellsift.values.lexicon import LONGEST, load_lexicon
+from cellsift.values.spelling import corrections, recased, spell, vocabulary_of
+from cellsift.values.texts import Texts
+from cellsift.values.typos import edit_between
 
-_SHORTEST = 4
+_WORDS = re.compile(rf"(?<![^\W\d_])[^\W\d_]{{4,{LONGEST - 1}}}(?![^\W\d_])")
 _MOST_WAYS = 3
-_LETTERS = np.frombuffer(ascii_lowercase.encode(), np.uint8).astype(np.uint64)
+_RIVAL = 0.05
+"""A word is no rival to one that explains the slip more than twenty times as well."""
 
 
 def listed_words(values: pl.Series) -> tuple[Ints, Ints]:
@@ -24,43 +28,25 @@ def listed_words(values: pl.Series) -> tuple[Ints, Ints]:
     return np.bincount(owners[listed], minlength=size), np.bincount(owners[~listed], minlength=size)
 
 
-def word_mends(values: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """For each value with one to three such mends: its position and the mended values."""
-    texts, lexicon = Texts(pl.Series(values, dtype=pl.String)), load_lexicon()
-    owners, starts, lengths, hashes = texts.words(_SHORTEST, LONGEST - 1)
-    odd = ~lexicon.holds(hashes) & (texts.sizes > texts.lengths)[owners]
-    owners, starts, lengths = owners[odd], starts[odd], lengths[odd]
-    words = Spellings(texts, starts, lengths)
-    offsets = (starts - texts.starts[owners] - 1).tolist()
-    found: dict[int, dict[str, None]] = {}
-
-    def add(word: int, place: int, removed: int, letter: str = "") -> None:
-        value, at = values[owners[word]], offsets[word] + place
-        if removed == 2:
-            letter = value[at + 1] + value[at]
-        elif letter and _wants_capital(value[offsets[word] :][: lengths[word]], place, value):
-            letter = letter.upper()
-        found.setdefault(int(owners[word]), {})[value[:at] + letter + value[at + removed :]] = None
-
-    for word, place in np.argwhere(lexicon.holds(words.shortened()) & words.inside).tolist():
-        add(word, place, 1)
-    for word, place in np.argwhere(lexicon.holds(words.swapped()) & words.inside[:, 1:]).tolist():
-        add(word, place, 2)
-    short = np.flatnonzero(lexicon.holds(words.hashes, SHORTENED))
-    for at, place, letter in np.argwhere(lexicon.holds(_lengthened(words, short))).tolist():
-        if place <= lengths[short[at]]:
-            add(short[at], place, 0, ascii_lowercase[letter])
-    return ((owner, list(ways)) for owner, ways in found.items() if len(ways) <= _MOST_WAYS)
+def word_mends(values: Sequence[str], language: str) -> Iterator[tuple[int, list[str]]]:
+    """For each value with such mends: its position and the likeliest few."""
+    words = [(at, word) for at, value in enumerate(values) for word in _WORDS.finditer(value)]
+    if not words:
+        return
+    vocabulary = vocabulary_of(language)
+    is_odd = vocabulary.frequency(spell([word[0] for _, word in words]).hashes) == 0
+    odd = [words[at] for at in np.flatnonzero(is_odd).tolist()]
+    found: defaultdict[int, dict[str, float]] = defaultdict(dict)
+    for place, meant, frequency in corrections([word[0] for _, word in odd], language):
+        at, word = odd[place]
+        mended = values[at][: word.start()] + _cased(meant, word[0]) + values[at][word.end() :]
+        found[at][mended] = frequency * edit_between(meant, word[0].lower()).chance
+    for at, ways in found.items():
+        best = sorted(ways, key=ways.__getitem__, reverse=True)[:_MOST_WAYS]
+        yield at, [text for text in best if ways[text] > _RIVAL * ways[best[0]]]
 
 
-def _wants_capital(word: str, place: int, value: str) -> bool:
-    return word.isupper() or (place == 0 and word.islower() and not value.islower())
-
-
-def _lengthened(words: Spellings, chosen: np.ndarray) -> np.ndarray:
-    """The hash of each chosen word with each letter put in at each place."""
-    letters = np.pad(words.letters[chosen], ((0, 0), (0, 1)))
-    weights = powers(letters.shape[1] + 1)
-    staying = np.cumsum(letters * weights[:-1], axis=1) - letters * weights[:-1]
-    moving = np.cumsum((letters * weights[1:])[:, ::-1], axis=1)[:, ::-1]
-    return (staying + moving)[:, :, None] + weights[:-1, None] * _LETTERS
+def _cased(word: str, written: str) -> str:
+    """The slip may have hit the case too, as in `oNrth` or `SCrHOOL`."""
+    capitals = sum(map(str.isupper, written))
+    return recased(word, "A" if 2 * capitals > len(written) else "Aa" if capitals else "a")

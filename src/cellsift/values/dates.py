@@ -18,7 +18,7 @@ Order = tuple[int, int, int]
 
 YEAR_FIRST, MONTH_FIRST, DAY_FIRST = (0, 1, 2), (2, 0, 1), (2, 1, 0)
 ORDERS = (YEAR_FIRST, MONTH_FIRST, DAY_FIRST)
-_NAMED_ORDERS = ((2, 0, 1), (1, 0, 2))
+NAMED_ORDERS = ((2, 0, 1), (1, 0, 2))
 
 # These patterns keep to what Python's engine and Polars' read alike.
 _PART = "(0?[1-9][0-9]{2}|[1-9][0-9]{3}|[0-9]{1,2})"
@@ -46,7 +46,7 @@ _USUAL_DIGITS = (
 )
 """Stricter than `_NUMERIC`, so that versions and phone numbers are not taken for dates."""
 _EPOCH = date(1970, 1, 1)
-_FIRST_YEAR = 1950
+FIRST_YEAR = 1950
 
 
 class Moment(NamedTuple):
@@ -83,17 +83,17 @@ class DateParts(NamedTuple):
         named_first = sorted(range(3), key=lambda at: self.parts[at].isdecimal())
         return tuple(named_first[at] for at in order)
 
-    def moment(self, order: Order, first_year: int = _FIRST_YEAR) -> Moment | None:
+    def moment(self, order: Order, first_year: int = FIRST_YEAR) -> Moment | None:
         year, month, day = (self.parts[at] for at in self.places(order))
         try:
             number = month_number(month) or int(month)
             found = date(full_year(int(year), first_year), number, int(day))
         except ValueError:
             return None
-        return _with_time(found, self.tail) if found.year >= 1000 else None
+        return with_time(found, self.tail) if found.year >= 1000 else None
 
 
-def full_year(year: int, first_year: int = _FIRST_YEAR) -> int:
+def full_year(year: int, first_year: int = FIRST_YEAR) -> int:
     """A year of two digits falls in the hundred years from `first_year`."""
     return year if year >= 100 else first_year + (year - first_year) % 100
 
@@ -110,7 +110,8 @@ def split_date(text: str) -> DateParts | None:
     return None
 
 
-def _with_time(day: date, tail: str) -> Moment:
+def with_time(day: date, tail: str) -> Moment:
+    """`tail` is what follows the date."""
     tail = tail.removeprefix("日")
     if not (re.match(_CLOCK + _NO_DIGIT, tail) and (found := re.match(_TIME, tail))):
         return Moment(day, rest=tail.strip())
@@ -123,12 +124,12 @@ def _with_time(day: date, tail: str) -> Moment:
     return Moment(day, time, offset, tail[found.end() :].strip())
 
 
-def read_moments(text: str, first_year: int = _FIRST_YEAR) -> dict[Order, Moment]:
+def read_moments(text: str, first_year: int = FIRST_YEAR) -> dict[Order, Moment]:
     """All that a text can mean on its own, by the order of parts that gives each meaning."""
     if not (split := split_date(text)):
         return {}
     found: dict[Moment, Order] = {}
-    for order in ORDERS if split.named_at is None else _NAMED_ORDERS:
+    for order in ORDERS if split.named_at is None else NAMED_ORDERS:
         year, _, day = split.places(order)
         length = len(split.parts[year])
         # Only a year of four digits is taken to lead, and none stands in the middle.
@@ -144,7 +145,7 @@ class DateStyle:
     order: Order
     named_month: bool = False
     compact: bool = False
-    first_year: int = _FIRST_YEAR
+    first_year: int = FIRST_YEAR
     """Years of two digits fall in the hundred years from this one."""
 
     def read_one(self, text: str) -> Moment | None:
@@ -222,7 +223,7 @@ def _time_of_day(series: pl.Series, head: str, parts: Floats) -> Floats:
     if len(at := np.flatnonzero(having(zoned))):
         # Few zones occur, so each is read once.
         zones = series.gather(at).str.extract(zoned, 0).str.extract("[-+−].*", 0)
-        offsets = {zone: _with_time(_EPOCH, f"T0:00{zone}").offset for zone in zones.unique()}
+        offsets = {zone: with_time(_EPOCH, f"T0:00{zone}").offset for zone in zones.unique()}
         time[at] -= 60 * zones.replace_strict(offsets).to_numpy()
     return np.where(having(clock + _NO_DIGIT), (3600 * hours + time) / 86_400, 0)
 
@@ -238,7 +239,7 @@ def learn_date_style(texts: Texts, counts: Floats) -> DateStyle | None:
     if filled @ (texts.slots[:, 2] >= 0) > half and most(_USUAL_DIGITS):
         styles = [DateStyle(order) for order in ORDERS]
     elif filled @ (texts.slots[:, 1] >= 0) > half and most("[^ -@]{3}") and most(_NAMED):
-        styles = [DateStyle(order, named_month=True) for order in _NAMED_ORDERS]
+        styles = [DateStyle(order, named_month=True) for order in NAMED_ORDERS]
     elif filled @ (texts.lengths == 8) > half and most(f"{_COMPACT}$"):
         styles = [DateStyle(YEAR_FIRST, compact=True)]
     else:

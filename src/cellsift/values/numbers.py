@@ -1,7 +1,7 @@
 """How people write numbers and amounts: one grammar, read a text or a whole series at a time."""
 
 import re
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -123,6 +123,14 @@ def _without_minus(before: str, after: str) -> tuple[str, str, str]:
     if sign := re.search(f"(?<![{_LETTERS}])({_MINUS}){_GAP}?", before):
         return f"{sign[1]}#", before[: sign.start()] + before[sign.end() :], after
     return f"#{after[-1:]}", before, after[:-1].rstrip()
+
+
+def without_float_noise(number: Decimal) -> Decimal:
+    """`0.30000000000000004` is `0.3`. Other long numbers keep every digit."""
+    if len(number.as_tuple().digits) < 16 or number == number.to_integral_value():
+        return number
+    short = Context(prec=15).normalize(number)
+    return short if len(short.as_tuple().digits) < 11 else number
 
 
 def uses_decimal_comma(texts: pl.Series) -> bool:

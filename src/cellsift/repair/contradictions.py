@@ -1,0 +1,40 @@
+"""Whether the rest of a row speaks against giving one of its cells another value."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+
+from cellsift.profile.column import ColumnProfile
+
+_FEWEST_ROWS = 3
+_MOST_NOVELTY = 0.2
+_MOST_COMPANIONS = 12
+
+
+class Companions:
+    """What the rows that hold one value have in the other columns, where that varies little."""
+
+    def __init__(self, columns: Sequence[ColumnProfile], at: int, text: str) -> None:
+        self._usual: dict[int, set[str]] = {}
+        own = columns[at]
+        rows = np.flatnonzero((own.values == text).to_numpy()[own.codes])
+        for other in columns if len(rows) >= _FEWEST_ROWS else ():
+            codes, counts = np.unique(other.codes[rows], return_counts=True)
+            # The share of values seen once is the chance that a further row has a new one.
+            is_settled = np.count_nonzero(counts == 1) <= _MOST_NOVELTY * len(rows)
+            if other is not own and is_settled and len(codes) <= _MOST_COMPANIONS:
+                self._usual[other.at] = set(other.values.gather(codes).to_list())
+
+    def contradict(self, row: Sequence[str]) -> bool:
+        """Whether the row has something else there, as Kansas is for Pittsburgh."""
+        return any(
+            row[at] and row[at] not in usual and not _is_slip_for(row[at], usual)
+            for at, usual in self._usual.items()
+        )
+
+
+def _is_slip_for(text: str, usual: set[str]) -> bool:
+    has_word = sum(map(str.isalpha, text)) > 3
+    return has_word and extractOne(text, usual, scorer=OSA.distance, score_cutoff=1) is not None
