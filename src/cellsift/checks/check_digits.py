@@ -7,12 +7,21 @@ from typing import Any
 import numpy as np
 
 from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.content import Content
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.wording import quote
 from cellsift.values.check_digits import Scheme, scheme_of
 
-_TESTED = 500
+_TESTED = 200
+_CODES = (
+    Content.ID,
+    Content.CODE,
+    Content.CHECKED_CODE,
+    Content.COUNT,
+    Content.PHONE,
+    Content.NAME,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +56,7 @@ class CheckDigits(ValueRule):
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     for column in profile.columns:
-        if not column.has_digits or column.date_style:
+        if column.content not in _CODES or not column.has_digits:
             continue
         codes = column.values.filter(column.is_real)
         if scheme := scheme_of(codes):

@@ -9,7 +9,7 @@ import polars as pl
 from cellsift.checks.forms import Deviation, FormRule, Verdict
 from cellsift.checks.habit import Habit
 from cellsift.checks.rule import Rule
-from cellsift.profile.content import Content
+from cellsift.profile.content import QUANTITIES, Content
 from cellsift.profile.table import TableProfile
 
 _TIME = r"(?:^|[^\d:])(?:[01]?\d|2[0-4]):[0-5]\d(?:\D|$)"
@@ -50,7 +50,7 @@ def _with_colon(found: re.Match[str]) -> str:
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     for column in profile.columns:
-        if column.content is Content.URL or not column.has_digits:
+        if column.content in QUANTITIES | {Content.URL} or not column.has_digits:
             continue
         has_time = column.values.str.contains(_TIME)
         if column.share(has_time) > 0.8:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from cellsift.checks.rule import RowRule, Rule, Violation
 from cellsift.profile.distinct import Distinct
 from cellsift.profile.domain import Domain
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
+from cellsift.support.arrays import Ints, Mask
 from cellsift.support.wording import listed, quote
 
 _REACH = 3
@@ -31,28 +33,32 @@ class InItsColumn(RowRule):
 
     def violations(self, columns: Sequence[Column]) -> Iterator[Violation]:
         own = columns[self.column.at]
-        rows = np.flatnonzero(self.domain.excludes(own, own.value_numbers)[own.codes])
-        if not len(rows):
-            return
-        foreign = Distinct(own.cells.gather(rows))
-        for domain in self.neighbours:
-            fitting = rows[domain.includes(foreign)[foreign.codes]]
-            if len(fitting) and not domain.overlaps(self.domain):
-                beside = Distinct(columns[domain.column.at].cells.gather(fitting))
-                yield from self._misplaced(domain, fitting.tolist(), own, beside)
+        foreign = np.flatnonzero(self.domain.excludes(own)[own.codes])
+        for home in self.neighbours if len(foreign) else ():
+            other = columns[home.column.at]
+            # A stray name or number proves nothing unless the other cell is foreign too.
+            is_out = home.excludes(other)[other.codes]
+            rows = (
+                foreign if self.domain.is_firm and not home.is_range else foreign[is_out[foreign]]
+            )
+            if len(rows):
+                some = Distinct(own.cells.gather(rows))
+                rows = rows[home.includes(some)[some.codes]]
+            if len(rows) and not home.overlaps(self.domain):
+                yield from self._misplaced(home, rows, own, other.cells.gather(rows), is_out)
 
     def _misplaced(
-        self, home: Domain, rows: list[int], own: Column, beside: Distinct
+        self, home: Domain, rows: Ints, own: Column, beside: pl.Series, is_out: Mask
     ) -> Iterator[Violation]:
         """`beside` holds these rows' cells in the column where their values belong."""
-        name, is_out = home.column.name, home.excludes(beside)
-        is_swapped = is_out & self.domain.includes(beside)
-        for row, code, text in zip(rows, beside.codes, beside.cells, strict=True):
-            if is_swapped[code]:
+        name, others = home.column.name, Distinct(beside)
+        are_swapped = is_out[rows] & self.domain.includes(others)[others.codes]
+        for row, is_swapped, text in zip(rows.tolist(), are_swapped, beside, strict=True):
+            if is_swapped:
                 reason = f"{quote(own.cells[row])} belongs in {name}, whose value belongs here"
                 yield Violation(row, 0.9, reason, text, f"swapped with {name}")
             elif self.domain.is_firm and not home.is_range:
-                is_vacant = is_out[code] or (not text and home.is_filled)
+                is_vacant = is_out[row] or (not text and home.is_filled)
                 # Two lists may share a word, such as a colour or "Other".
                 strength = 0.8 if home.has_form else 0.6 if text == own.cells[row] else 0.4
                 reason = f"{quote(own.cells[row])} is foreign here, and like the values of {name}"

@@ -8,6 +8,7 @@ import polars as pl
 
 from cellsift.checks.habit import Habit
 from cellsift.checks.rule import Rule, ValueRule, Violation
+from cellsift.profile.content import NUMERIC
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats
@@ -43,7 +44,9 @@ def _spans(values: pl.Series) -> Floats:
 
 def find(profile: TableProfile) -> Iterator[Rule]:
     for column in profile.columns:
-        if column.has_digits and column.share(column.values.str.contains(_RANGE)) > 0.3:
+        if column.content in NUMERIC or not column.has_digits:
+            continue
+        if column.share(column.values.str.contains(_RANGE)) > 0.3:
             spans = _spans(column.values)
             # The halves of a code rise or fall by their sizes alone.
             starts = column.texts.slots[spans >= 0, 0]

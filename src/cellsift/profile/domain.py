@@ -1,5 +1,6 @@
 """Which values are at home in a column, and which are foreign to it."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from cellsift.profile.content import NUMERIC, Content
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 from cellsift.support.hashing import Index, padded
 from cellsift.values.nulls import is_placeholder
+from cellsift.values.numbers import read_numbers
 from cellsift.values.texts import Texts
 
 _FORMS = {Content.EMAIL: r"^[^@\s/]+@[^@\s/]+\.\w+$", Content.URL: r"(?i)^(https?://|www\.)\S+$"}
@@ -28,6 +30,11 @@ class Values(Protocol):
     def texts(self) -> Texts: ...
 
 
+class BatchValues(Values, Protocol):
+    @property
+    def value_numbers(self) -> Floats: ...
+
+
 class Domain:
     """A range of numbers, a form, or a list of values. Some values are neither in nor out."""
 
@@ -39,7 +46,7 @@ class Domain:
     @cached_property
     def is_firm(self) -> bool:
         """Whether hardly any of its own values are foreign to it, as no list of names can say."""
-        return self.column.share(self.excludes(self.column)) < 0.01 and self.column.real_rows >= 50
+        return self.column.share(self._own_foreign) < 0.01 and self.column.real_rows >= 50
 
     @property
     def has_form(self) -> bool:
@@ -53,23 +60,31 @@ class Domain:
             return self._fits_form(some)
         return self._rows_with(some) >= max(3, 0.003 * self.column.real_rows)
 
-    def excludes(self, some: Values, numbers: Floats | None = None) -> Mask:
-        """`numbers` saves reading them again."""
-        if self.is_range:
-            (low, high), numbers = self._range, self._numbers(some) if numbers is None else numbers
-            is_out = ~(abs(numbers - (low + high) / 2) <= high - low)
-        elif numbers is not None and self.column.content is Content.DATE:
-            is_out = np.isnan(numbers)
-        elif self.has_form:
-            is_out = ~self._fits_form(some) & (self._rows_with(some) <= 2)
-        else:
-            is_out = self._rows_with(some) <= 1 + (self.column.real_rows > 1000)
+    def excludes(self, batch: BatchValues) -> Mask:
+        """For each of the values that this column has in a batch. A blank is never foreign."""
+        if batch.values is self.column.values:
+            return self._own_foreign
+        is_out = self._is_outside(batch, lambda: batch.value_numbers)
         if is_out.any():
-            texts = pl.lit(some.values.filter(is_out))
-            is_out[is_out] = pl.select(
-                (texts.str.strip_chars() != "") & ~is_placeholder(texts)
-            ).to_series()
+            texts = pl.lit(batch.values.filter(is_out))
+            is_real = (texts.str.strip_chars() != "") & ~is_placeholder(texts)
+            is_out[is_out] = pl.select(is_real).to_series()
         return is_out
+
+    @cached_property
+    def _own_foreign(self) -> Mask:
+        own = self.column
+        return self._is_outside(own, lambda: own.numbers) & own.is_real
+
+    def _is_outside(self, some: Values, numbers: Callable[[], Floats]) -> Mask:
+        if self.is_range:
+            low, high = self._range
+            return ~(abs(numbers() - (low + high) / 2) <= high - low)
+        if self.column.content is Content.DATE:
+            return np.isnan(numbers())
+        if self.has_form:
+            return ~self._fits_form(some) & (self._rows_with(some) <= 2)
+        return self._rows_with(some) <= 1 + (self.column.real_rows > 1000)
 
     def overlaps(self, other: "Domain") -> bool:
         """Whether the two columns hold the same sort of thing, as two cities or two dates do."""
@@ -78,12 +93,15 @@ class Domain:
 
     def _numbers(self, some: Values) -> Floats:
         own = self.column
-        return own.numbers if some.values is own.values else own.read(some.texts)
+        if own.date_style:
+            return own.read(some.texts)
+        return read_numbers(some.values, own.decimal_comma)
 
     @cached_property
     def _range(self) -> tuple[float, float]:
-        low, high = np.nanquantile(self.column.row_numbers, [0.02, 0.98])
-        return low, high
+        numbers = np.sort(self.column.row_numbers)
+        known = int(np.isfinite(numbers).sum())
+        return numbers[known // 50], numbers[known - 1 - known // 50]
 
     def _fits_form(self, some: Values) -> Mask:
         if self.column.content is Content.DATE:

@@ -14,6 +14,8 @@ from cellsift.profile.content import Content
 from cellsift.profile.distinct import Distinct
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 from cellsift.support.hashing import combine, encode, hash_texts
+from cellsift.values.dates import YEAR_FIRST
+from cellsift.values.iso_dates import read_iso_days
 from cellsift.values.numbers import read_numbers
 
 if TYPE_CHECKING:
@@ -65,7 +67,9 @@ class RowOrder:
 
     def series(self, column: ColumnProfile, cells: pl.DataFrame | None = None) -> Series:
         """Oldest first, in a whole table or else in the rows learned from."""
-        if cells is None or cells.to_series(column.at) is column.cells:
+        if cells is None or all(
+            cells.to_series(c.at).equals(c.cells) for c in (column, *self.keys)
+        ):
             numbers, keys = column.row_numbers, [key.hashes for key in self.keys]
         else:
             numbers = _read(column, cells.to_series(column.at))
@@ -90,8 +94,13 @@ class RowOrder:
 def _read(column: ColumnProfile, cells: pl.Series) -> Floats:
     if not column.date_style and len(column.values) > column.rows / 20:
         return read_numbers(cells, column.decimal_comma)
-    distinct = Distinct(cells)
-    return column.read(distinct.texts)[distinct.codes]
+    is_iso = column.date_style is not None and column.date_style.order == YEAR_FIRST
+    quick = read_iso_days(cells, column.values[int(column.counts.argmax())]) if is_iso else None
+    numbers = np.full(len(cells), np.nan) if quick is None else quick
+    if len(rest := np.flatnonzero(np.isnan(numbers))):
+        distinct = Distinct(cells.gather(rest))
+        numbers[rest] = column.read(distinct.texts)[distinct.codes]
+    return numbers
 
 
 def find_row_order(profile: "TableProfile") -> RowOrder:

@@ -1,11 +1,13 @@
 """Codes that carry a check digit, and which scheme a column's values follow."""
 
+import re
 from dataclasses import dataclass
 from importlib import import_module
 from math import log
 
 import polars as pl
 
+_SEPARATORS = r"[\s\-./]"
 _TRIED = 40
 _LEAST_PASSING = 0.7
 _LEAST_ODDS = log(1e5)
@@ -23,10 +25,10 @@ class Scheme:
     """That a random code of this form passes."""
 
     def has_form(self, codes: pl.Series) -> pl.Series:
-        return codes.str.replace_all(r"[\s\-./]", "").str.contains(f"(?i)^(?:{self.form})$")
+        return codes.str.replace_all(_SEPARATORS, "").str.contains(f"(?i)^(?:{self.form})$")
 
     def fault(self, code: str) -> str | None:
-        """ "check digit" or "form"; None for a valid code."""
+        """Either "check digit" or "form"; None for a valid code."""
         from stdnum.exceptions import InvalidChecksum, ValidationError
 
         try:
@@ -72,7 +74,6 @@ SCHEMES = (
     Scheme("Swiss UID", "ch.uid", r"CHE\d{9}"),
     Scheme("card or other Luhn number", "luhn", r"\d{9,19}"),
 )
-SCHEMES_BY_MODULE = {scheme.module: scheme for scheme in SCHEMES}
 _ANY_FORM = r"^[A-Za-z\d][A-Za-z\d\-./ ]{5,40}$"
 
 
@@ -82,13 +83,16 @@ def scheme_of(values: pl.Series) -> Scheme | None:
     is_code = some.str.contains(_ANY_FORM) & ~some.str.contains(r"^\d+\.\d+$|[a-z]{3}|^\D*$")
     if is_code.sum() < max(_LEAST_PASSING * len(some), 3):
         return None
-    odds = {scheme: _log_odds(scheme, some) for scheme in SCHEMES}
+    bare = dict(zip(some, some.str.replace_all(_SEPARATORS, "").str.to_uppercase(), strict=True))
+    odds = {scheme: _log_odds(scheme, bare) for scheme in SCHEMES}
     best = max(odds, key=odds.__getitem__)
     return best if odds[best] >= _LEAST_ODDS else None
 
 
-def _log_odds(scheme: Scheme, codes: pl.Series) -> float:
-    formed = codes.filter(scheme.has_form(codes))
+def _log_odds(scheme: Scheme, codes: dict[str, str]) -> float:
+    """`codes` gives each without its separators."""
+    has_form = re.compile(scheme.form).fullmatch
+    formed = [code for code, bare in codes.items() if has_form(bare)]
     failed, spare = 0, (1 - _LEAST_PASSING) * len(codes) - (len(codes) - len(formed))
     for code in formed:
         if failed > spare:
