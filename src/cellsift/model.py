@@ -141,7 +141,7 @@ class LabelledModel:
 
     @cached_property
     def judge(self) -> Judge:
-        return self.model.pipeline.learn(self.verdicts)
+        return self.model.pipeline.learn(self.verdicts, self.corrections)
 
     @cached_property
     def repairer(self) -> "Repairer":
