@@ -10,7 +10,8 @@ from cellsift.profile.content import Content
 from cellsift.support.arrays import Mask
 from cellsift.values import contacts, phones, standards
 
-_CODES_AND_NAMES = {
+_Listing = Callable[[], Container[str]]
+_CODES_AND_NAMES: dict[Content, tuple[_Listing, _Listing]] = {
     Content.COUNTRY: (standards.country_codes, standards.country_names),
     Content.REGION: (
         lambda: frozenset().union(*standards.region_codes().values()),
