@@ -19,6 +19,7 @@ from cellsift.support.wording import quote_from
 
 WEAKEST = 0.15
 """A violation below this says nothing worth passing on."""
+_PLAIN_FAULT = 0.95
 
 
 class Blemish(NamedTuple):
@@ -51,7 +52,7 @@ class BlemishRule(ValueRule):
     is_general = True
     blemishes: ClassVar[tuple[Blemish, ...]]
     prose_tolerance: ClassVar[float] = 1
-    """Scales the tolerances in prose, which is neither joined nor grouped on."""
+    """Scales the tolerances of matters of style in prose, which is freely written."""
 
     @classmethod
     def for_columns(cls, profile: TableProfile) -> list[Self]:
@@ -98,7 +99,7 @@ class BlemishRule(ValueRule):
             keeping &= column.values.str.contains(blemish.contrast).to_numpy()
         weights = evidence(column.counts)
         habit = blemish.habit
-        if column.content == Content.PROSE:
+        if column.content == Content.PROSE and habit.certainty < _PLAIN_FAULT:
             habit = habit._replace(tolerance=habit.tolerance * self.prose_tolerance)
         return habit.strength(weights[keeping].sum(), weights[breaking].sum())
 

@@ -15,6 +15,10 @@ def _capitalised(value: str) -> str:
     return value[0].upper() + value[1:]
 
 
+def _uncapitalised(value: str) -> str:
+    return value[0].lower() + value[1:]
+
+
 class LetterCase(BlemishRule):
     kind = "case"
     error_kind = "format"
@@ -45,6 +49,23 @@ class LetterCase(BlemishRule):
             Habit(0.7, 0.01),
             WORDS,
             contrast=rf"^{_UPPER}{_LOWER}",
+        ),
+        Blemish(
+            "begins with a small letter, though its next word has a capital",
+            rf"^{_LOWER}{{4,}} {_UPPER}{_LOWER}",
+            _capitalised,
+            Habit(0.8, 0.06),
+            WORDS,
+            contrast=rf"^{_UPPER}{_LOWER}+ ",
+        ),
+        Blemish(
+            "begins with a capital, unlike the rest of the column",
+            rf"^{_UPPER}{_LOWER}{{2}}[^A-Z]*$",
+            _uncapitalised,
+            Habit(0.7, 0.02),
+            {Content.CATEGORY},
+            contrast=rf"^{_LOWER}",
+            unless=_EXCUSED,
         ),
         Blemish(
             "is all in capitals, unlike the rest of the column",

@@ -6,7 +6,7 @@ from functools import partial
 
 from cellsift.checks.blemish import Blemish, BlemishRule
 from cellsift.checks.habit import Habit
-from cellsift.profile.content import WORDS
+from cellsift.profile.content import WORDS, Content
 from cellsift.profile.table import TableProfile
 
 _CYRILLIC, _LATIN = "аеорсухіАВЕКМНОРСТХ", "aeopcyxiABEKMHOPCTX"
@@ -51,6 +51,29 @@ class Lookalikes(BlemishRule):
             r"([a-zA-Z])[`´]([a-zA-Z])",
             "$1'$2",
             Habit(0.8, 0.03),
+            WORDS,
+        ),
+        Blemish(
+            "has a curly apostrophe, where the column has straight ones",
+            r"([a-zA-Z])[’‘]([a-zA-Z])",
+            "$1'$2",
+            Habit(0.7, 0.08),
+            WORDS - {Content.PROSE},
+            contrast="'",
+        ),
+        Blemish(
+            "has a dash, where the column has hyphens",
+            r"(\S)[‐‑–—−](\S)",
+            "$1-$2",
+            Habit(0.8, 0.03),
+            frozenset(Content) - {Content.PROSE, Content.URL},
+            contrast=r"\S-\S",
+        ),
+        Blemish(
+            "has a digit in place of a letter",
+            r"(?:^| )(?:[A-Z]?[a-z]+[01][a-z]{2,}|[A-Z][01][a-z]{3,}|0[a-z]{4,})(?:[ ,]|$)",
+            None,
+            Habit(0.8, 0.02),
             WORDS,
         ),
         Blemish(
