@@ -12,7 +12,7 @@ import cellsift
 
 PACKAGE = Path(cellsift.__file__).parent
 ORDER = [
-    *("errors", "support", "method", "labels", "values", "tables", "weights", "networks"),
+    *("errors", "support", "method", "labels", "weights", "values", "tables", "networks"),
     *("grouping", "profile", "representation", "checks", "batch", "injection", "sampling"),
     *("classification", "pipeline", "smells", "repair", "explanation", "rules", "problems"),
     *("findings", "inspection", "reports", "result", "storage", "detection", "model"),

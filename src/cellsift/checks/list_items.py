@@ -69,7 +69,7 @@ class ListItems(ValueRule):
                 yield each._replace(strength=strength, reason=reason)
         if self.source:
             is_known = self.items.values.is_in(self.source.values.implode())
-            strength = _UNKNOWN.strength(self.items.rows_with(is_known), (~is_known).sum())
+            strength = _UNKNOWN.strength(self.items.rows_with(is_known), int((~is_known).sum()))
             for at in (~items.values.is_in(self.source.values.implode())).arg_true():
                 reason = f"{quote(items.values[at])} is in no row's {self.source.name}"
                 yield Violation(at, strength, reason)
@@ -83,7 +83,8 @@ class ListItems(ValueRule):
         }
         strength = _OTHER_SEPARATOR.strength(len(self.column.values), len(joined))
         for at, parts in joined.items():
-            reason = f"{quote(items.values[at])} is not parted by {quote(self.separator)} as the other items are"
+            item, separator = quote(items.values[at]), quote(self.separator)
+            reason = f"{item} is not parted by {separator} as the other items are"
             yield Violation(at, strength, reason, self._joint.join(parts))
 
     def _twice(self, column: Column, frame: pl.DataFrame) -> Iterator[Violation]:

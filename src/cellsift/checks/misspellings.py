@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cellsift.checks.blemish import WEAKEST
-from cellsift.checks.habit import evidence
 from cellsift.checks.rule import ValueRule, Violation
 from cellsift.profile.content import WORDS, names_people
 from cellsift.profile.table import TableProfile
@@ -32,7 +31,8 @@ _LETTER_CHOICES = 9
 _LANGUAGE_WORDS = 30_000
 _RELATIVES = {True: 0.004, False: 0.15}
 """How many unlisted relatives a common word has, and how many a name or a term."""
-_MOST_EXAMINED = 3000
+_MOST_EXAMINED = 800
+"""Among more unlisted words than this, only a long one could be told for a slip."""
 
 
 class _Suspect(NamedTuple):
@@ -82,9 +82,9 @@ class Misspellings(ValueRule):
                 found[at] = found[at]._replace(expected=expected)
         yield from found.values()
 
-    @cached_property
+    @property
     def _words(self) -> Words:
-        return Words(self.column.values, evidence(self.column.counts))
+        return self.column.words
 
     @cached_property
     def _own_suspects(self) -> list[_Suspect]:
@@ -101,11 +101,13 @@ class Misspellings(ValueRule):
             names = unlisted - slips + _UNLISTED_RATE * _PRIOR_WORDS
             odds = (slips + _SLIP_RATE * (_PRIOR_WORDS + words.weights.sum() / 4)) / names
             slips = float(np.sum(odds * ratios / (1 + odds * ratios)))
-        return odds / 30 if names_people(self.column) else odds
+        return odds
 
     def _suspects(self, words: Words) -> list[_Suspect]:
         own = self._words
-        odd = np.flatnonzero(words.is_unlisted & (words.lengths >= _SHORTEST))[:_MOST_EXAMINED]
+        odd = np.flatnonzero(words.is_unlisted & (words.lengths >= _SHORTEST))
+        most = _MOST_EXAMINED * (1 if words is own else 1 + len(words) // len(own))
+        odd = odd[np.argsort(-words.lengths[odd], kind="stable")[:most]]
         written = words.tokens["word"].gather(words.firsts[odd]).to_list()
         odd = odd[np.array([w.islower() or w.istitle() or w.isupper() for w in written], np.bool_)]
         if not len(odd):
@@ -168,4 +170,5 @@ def _mended(value: str, written: str, right: str | None) -> str | None:
 
 
 def find(profile: TableProfile) -> list[Misspellings]:
-    return [Misspellings(column) for column in profile.columns if column.content in WORDS]
+    worded = (column for column in profile.columns if column.content in WORDS)
+    return [Misspellings(column) for column in worded if not names_people(column)]

@@ -27,6 +27,7 @@ _HABITS = {
     Difference.ORDER: Habit(0.8, 0.1),
     Difference.OPTIONAL_WORD: Habit(0.85, 0.25),
 }
+_SECOND_PLACE = 0.7
 _CHANCE_LEAD = 8
 """Among values that seldom repeat, two like names are often two things, until one leads by this."""
 
@@ -34,7 +35,7 @@ _CHANCE_LEAD = 8
 @dataclass(frozen=True, eq=False)
 class Variants(ValueRule):
     kind = "variants"
-    error_kind = "typo"
+    error_kind = "format"
     is_general = True
     witnesses: tuple[ColumnProfile, ...] = field(default=(), repr=False)
     """The columns that this one decides, which can tell two like names apart."""
@@ -58,9 +59,12 @@ class Variants(ValueRule):
     def _strength(self, variant: Variant, place: int | None, value: str, usual: str) -> float:
         """`place` is the variant's among the values learned from, if it is one of them."""
         column, difference = self.column, variant.difference
+        if value.strip() == usual:
+            return 0
         strength = _HABITS[difference].strength(*self._habit)
         if re.search(UNTIDY, value) and not re.search(UNTIDY, usual):
-            return strength
+            # Just below the checks on spaces and marks, which make one problem of all such cells.
+            return strength * _SECOND_PLACE
         if column.content not in WORDS and not self._keeps_to_case_of(usual, value):
             return 0
         rows = 1 if place is None else column.counts[place]

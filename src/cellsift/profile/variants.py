@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -11,13 +11,14 @@ import polars as pl
 
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import WORDS
-from cellsift.values.variants import LEGAL_FORMS, full_words, loose_form, unaccented
+from cellsift.values.variants import FULL_FORMS, LEGAL_FORMS, full_words, loose_form, unaccented
 
 UNTIDY = r"^\s|[\s,;]$|\s\s|[\xA0\u200B\uFEFF\u0300-\u0308]"
 """A spelling with one of these never survives one without, however common it is."""
 _LONGEST = 150
 _MOST_USUAL = 1000
-_OPTIONAL_WORDS = [*LEGAL_FORMS, "the"]
+_OPTIONAL_WORDS = LEGAL_FORMS | {"the"}
+_REWRITTEN = {*FULL_FORMS.values(), *_OPTIONAL_WORDS}
 _ORDER_MATTERS = r"(?i)\d|\b(to|from|vs|at|over|of|per|than|not|then)\b|[-→>/;|`]|,.*,"
 
 
@@ -54,7 +55,8 @@ class VariantSearch:
     def _ranked(self) -> pl.DataFrame:
         frame = self._with_forms(self._column.values)
         frame = frame.with_columns(rows=self._column.counts[frame["at"].to_numpy()])
-        return frame.sort(pl.col("value").str.contains(UNTIDY), -pl.col("rows"), "value")
+        frame = frame.with_columns(is_untidy=pl.col("value").str.contains(UNTIDY))
+        return frame.sort("is_untidy", -pl.col("rows"), "value")
 
     @cached_property
     def _survivors(self) -> pl.DataFrame:
@@ -84,31 +86,44 @@ class VariantSearch:
     @cached_property
     def _usual_by_outline(self) -> dict[str, list[tuple[int, str, list[str]]]]:
         """The repeated values of several words, the most used first."""
-        usual = self._survivors.filter(pl.col("rows") > 1, pl.col("value").str.contains(" "))
-        found = defaultdict(list)
-        if usual.height:
-            usual = _with_outlines(usual.head(_MOST_USUAL))
-            for outline, *rest in usual.select("outline", "at", "value", "words").iter_rows():
-                found[outline].append(tuple(rest))
+        # Among values that seldom repeat, only a much used one can outweigh its like.
+        fewest = 2 + 4 * self._column.share(self._column.counts == 1)
+        usual = self._survivors.filter(pl.col("rows") >= fewest, pl.col("value").str.contains(" "))
+        usual, found = usual.head(_MOST_USUAL), defaultdict(list)
+        for at, value, words in _with_words(usual):
+            found[_outline(words)].append((at, value, words))
         return found
 
     def _reworded(self, given: pl.DataFrame) -> Iterator[Variant]:
         """Values with a much used one's words, but shortened, reordered or less a legal form."""
-        near = _with_outlines(given).filter(pl.col("outline").is_in(list(self._usual_by_outline)))
-        for at, value, words, outline in near.select("at", "value", "words", "outline").iter_rows():
-            for survivor, usual, usual_words in self._usual_by_outline[outline]:
+        # Such a value holds the start of the other's longest word.
+        usual_words = (words for each in self._usual_by_outline.values() for *_, words in each)
+        starts = {
+            max((w for w in words if w.isalpha() and w not in _REWRITTEN), key=len, default="")[:3]
+            for words in usual_words
+        }
+        for at, value, words in _with_words(
+            given.filter(pl.col("form").str.contains_any(list(starts)))
+        ):
+            for survivor, usual, others in self._usual_by_outline.get(_outline(words), ()):
                 if usual == value:
                     break
-                if difference := _rewording(value, words, usual_words):
+                if difference := _rewording(value, words, others):
                     yield Variant(at, survivor, difference)
                     break
 
 
-def _with_outlines(frame: pl.DataFrame) -> pl.DataFrame:
-    """An outline, the first letters of the words in any order, is shared by all rewordings."""
-    words, word = full_words(frame["value"]), pl.element()
-    starts = words.list.eval(word.filter(~word.is_in(_OPTIONAL_WORDS)).str.head(3))
-    return frame.with_columns(words=words, outline=starts.list.sort().list.join(" "))
+def _with_words(frame: pl.DataFrame) -> Iterable[tuple[int, str, list[str]]]:
+    if not frame.height:
+        return ()
+    return zip(
+        frame["at"].to_list(), frame["value"].to_list(), full_words(frame["value"]), strict=True
+    )
+
+
+def _outline(words: list[str]) -> str:
+    """The first letters of the words in any order, which all rewordings share."""
+    return " ".join(sorted(word[:3] for word in words if word not in _OPTIONAL_WORDS))
 
 
 def _difference(value: str, usual: str, is_alike_unaccented: bool) -> Difference:

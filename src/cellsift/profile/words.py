@@ -12,12 +12,18 @@ from cellsift.values.spelling import Vocabulary, is_listed, language_of, spell
 
 _READ = 1000
 """How many of a value's characters are searched for words."""
-# An address, a file name or a code counts as one token, so that its parts are not taken for words.
-_TOKEN = r"[^\s;,|]*(?:[@_=\\]|://|[a-z]\.[a-z]{2})[^\s;,|]*|[\pL\pM0-9]+(?:['’][a-z]{1,2}\b)?"
+# Ranges compile and match many times faster than Unicode's classes of letters.
+_TOKEN = (
+    r"[0-9A-Za-zÀ-ÖØ-öø-\x{1FFF}\x{3040}-\x{D7FF}]+"
+    r"(?:(?:[@_=\\]|['’](?:s|t|ll|re|ve)|://|\.[a-z]{2})[^ ;,|]*)?"
+)
 
 
 def tokens_of(values: pl.Series) -> pl.DataFrame:
-    """Each `word` of each value, in order, with the value's place as `at`."""
+    """Each `word` of each value, in order, with the value's place as `at`.
+
+    The parts of an address, a file name, a code or a contraction are not taken for words.
+    """
     tokens = values.str.head(_READ).str.extract_all(_TOKEN).to_frame("word")
     tokens = tokens.with_row_index("at").explode("word").drop_nulls()
     return tokens.filter(~pl.col("word").str.contains(r"[!-@\[-`{-~’]"))

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
 from cellsift.support.hashing import combine
 from cellsift.values.texts import Texts, powers
+from cellsift.weights import load_weights
 
 SHORTEST, LONGEST = 3, 20
-LEXICON_PATH = Path(__file__).parents[1] / "weights" / "lexicon.npz"
 WHOLE, SHORTENED = 0, 1
 """The two sets in the filter: the words, and the words less one letter."""
 
@@ -88,5 +87,5 @@ class Lexicon:
 
 @cache
 def load_lexicon() -> Lexicon:
-    with np.load(LEXICON_PATH) as arrays:
-        return Lexicon(arrays["bits"], arrays["surprises"])
+    arrays = load_weights("lexicon")
+    return Lexicon(arrays["bits"], arrays["surprises"])

@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
-from cellsift.values.lexicon import LEXICON_PATH, LONGEST, Spellings, filter_holds
+from cellsift.values.lexicon import LONGEST, Spellings, filter_holds
 from cellsift.values.texts import Texts, powers
+from cellsift.weights import load_weights
 
-SPELLING_PATH = LEXICON_PATH.with_name("spelling.npz")
 LANGUAGES = {
     "en": "English",
     "de": "German",
@@ -27,7 +27,7 @@ LANGUAGES = {
 }
 _POWERS = powers(LONGEST + 2)
 _SCREEN_BITS = 20
-_BLOCK = 512
+_BLOCK = 128
 
 
 def spell(words: Sequence[str] | pl.Series) -> Spellings:
@@ -43,7 +43,7 @@ def short_hashes(hashes: Hashes) -> Ints:
 
 def is_listed(words: Spellings) -> Mask:
     """Whether each is a word, a name or a place in any language that the table knows."""
-    return filter_holds(_stored("listed"), words.hashes)
+    return filter_holds(load_weights("spelling")["listed"], words.hashes)
 
 
 class Correction(NamedTuple):
@@ -77,7 +77,10 @@ class Vocabulary:
         return self.frequencies[places] * (self.hashes[places] == keys)
 
     def corrections(self, words: Sequence[str]) -> list[Correction]:
-        """Its words that are a letter added, dropped, changed or exchanged from each of these."""
+        """Its words that are a letter added, dropped, changed or exchanged from each of these.
+
+        Words in order of length are searched fastest.
+        """
         return [
             each._replace(at=start + each.at)
             for start in range(0, len(words), _BLOCK)
@@ -99,7 +102,8 @@ class Vocabulary:
             (2, 2): spelt.swapped()[:, :, None],
         }
         for (taken, put), hashes in edits.items():
-            screened = np.flatnonzero(self._screen[hashes >> np.uint64(64 - _SCREEN_BITS)])
+            slots = (hashes >> np.uint64(64 - _SCREEN_BITS)).view(np.int64)
+            screened = np.flatnonzero(self._screen.take(slots))
             hits = screened[self.frequency(hashes.ravel()[screened]) > 0]
             for at, place, letter in np.column_stack(np.unravel_index(hits, hashes.shape)).tolist():
                 word = words[at]
@@ -121,9 +125,8 @@ class Vocabulary:
 
 @cache
 def vocabulary_of(language: str) -> Vocabulary:
-    hashes, bits, alphabet = (
-        _stored(f"{language}_{part}") for part in ("words", "bits", "letters")
-    )
+    arrays = load_weights("spelling")
+    hashes, bits, alphabet = (arrays[f"{language}_{part}"] for part in ("words", "bits", "letters"))
     return Vocabulary(hashes, np.exp2(bits / np.float32(-8)), alphabet)
 
 
@@ -159,9 +162,3 @@ def recased(word: str, like: str) -> str:
 
 def replace_word(text: str, old: str, new: str) -> str:
     return re.sub(rf"(?<![^\W_]){re.escape(old)}(?![^\W_])", new, text)
-
-
-@cache
-def _stored(name: str) -> np.ndarray:
-    with np.load(SPELLING_PATH) as arrays:
-        return arrays[name]

@@ -1,8 +1,10 @@
 """The names and codes of countries, their regions, currencies and languages."""
 
+import json
 import re
 import unicodedata
 from functools import cache
+from pathlib import Path
 
 # Used in practice, by the EU and the World Bank among others, though ISO 3166 lacks them.
 _CUSTOMARY_COUNTRY_CODES = ("xk", "xkx", "eu")
@@ -39,20 +41,23 @@ def country_names() -> dict[str, str]:
 @cache
 def region_codes() -> dict[str, frozenset[str]]:
     """For each country, the codes of its states or provinces, without its own."""
-    import pycountry
-
     codes: dict[str, set[str]] = {}
-    for each in pycountry.subdivisions:
-        codes.setdefault(each.country_code, set()).add(each.code[3:].lower())
+    for each in _regions():
+        codes.setdefault(each["code"][:2], set()).add(each["code"][3:].lower())
     codes["US"] |= {"aa", "ae", "ap", "fm", "mh", "pw"}  # The post office's own.
     return {country: frozenset(each) for country, each in codes.items()}
 
 
 @cache
 def region_names() -> dict[str, str]:
+    return {plain(each["name"]): each["name"] for each in _regions()}
+
+
+def _regions() -> list[dict[str, str]]:
+    """From pycountry's file: making its objects takes five times as long."""
     import pycountry
 
-    return {plain(each.name): each.name for each in pycountry.subdivisions}
+    return json.loads(Path(pycountry.subdivisions.filename).read_bytes())["3166-2"]
 
 
 @cache

@@ -28,7 +28,7 @@ _SHORT_FORMS = {
     "suite": "ste",
     "west": "w",
 }
-_FULL_FORMS = {short: full for full, shorts in _SHORT_FORMS.items() for short in shorts.split()}
+FULL_FORMS = {short: full for full, shorts in _SHORT_FORMS.items() for short in shorts.split()}
 LEGAL_FORMS = frozenset(
     {"incorporated", "limited", "company", "corporation", "llc", "llp", "plc", "gmbh", "ag", "bv"}
 )
@@ -56,9 +56,8 @@ def loose_form(texts: pl.Series) -> pl.Series:
     return kept.str.replace_all(marks, "")
 
 
-def full_words(texts: pl.Series) -> pl.Series:
+def full_words(texts: pl.Series) -> list[list[str]]:
     """Each text's words without case or accents, with the usual short forms written out."""
     plain = unaccented(texts).str.replace_all("&", " and ", literal=True)
-    plain = plain.str.replace_all(r"(^|[^0-9])\.|'", "$1")
-    words = plain.str.extract_all(r"[^\s,;()]+")
-    return words.list.eval(pl.element().replace(_FULL_FORMS))
+    words = plain.str.replace_all(r"(^|[^0-9])\.|'", "$1").str.extract_all(r"[^ ,;()]+")
+    return [[FULL_FORMS.get(word, word) for word in each] for each in words.to_list()]
