@@ -69,11 +69,12 @@ def accuracy(paths: list[Path], seeds: int) -> None:
 
 
 def harm(paths: list[Path]) -> None:
-    """What `fix` changes, with no labels, in a folder's CSV files and its clean.csv copies."""
+    """What `fix` changes, with no labels, in a folder's tables and its clean.csv copies."""
     print_header("table", "column", "old", "new", "cells")
     for folder in paths:
         total = Counter[str]()
-        for path in sorted([*folder.glob("*.csv"), *folder.glob("*/clean.csv")]):
+        found = (folder.glob(pattern) for pattern in ("*.csv", "*.parquet", "*/clean.csv"))
+        for path in sorted(path for each in found for path in each if path.stem != "sources"):
             result = cellsift.scan(path)
             changes = Counter(result.changes.select("column", "old", "new").rows())
             for (column, old, new), cells in changes.items():

@@ -35,6 +35,11 @@ class Slip(NamedTuple):
     meant: str
 
     @property
+    def is_at_an_edge(self) -> bool:
+        short, long = sorted(self, key=len)
+        return short in (long[1:], long[:-1])
+
+    @property
     def is_in_a_word(self) -> bool:
         """A few letters, or a Roman numeral, are a code in which each letter counts."""
         return len(self.meant) >= _SHORTEST_WORD and not _ROMAN.fullmatch(self.meant)
@@ -100,6 +105,10 @@ class Witnesses:
         if spelt.is_a_word or not slip.is_in_a_word or content in _WITHOUT_SPELLING:
             return False
         if not self._is_rare(slip) or _key_objects(case, text):
+            return False
+        # In a value that no row has, a letter at a word's edge may be meant, as in `iSchool`, or
+        # belong to the next word.
+        if slip.is_at_an_edge and not self._usage.counts[text] and " " in text:
             return False
         # Among codes, a few letters are a word only if the column's many slips show it.
         if content not in WORDS and not self.is_often_mistyped(slip.meant):

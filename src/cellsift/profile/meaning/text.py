@@ -98,7 +98,7 @@ def _has_plain_case(word: str) -> bool:
 def _may_be_two_names(old: str, new: str) -> bool:
     """A MacDonald is not a Macdonald, though either may be written all in one case."""
     is_one_case = old.isupper() or old.islower()
-    return not is_one_case and any(re.match(".+[a-z][A-Z][a-z]", word) for word in (old, new))
+    return not is_one_case and any(re.search("[a-z][A-Z][a-z]", word) for word in (old, new))
 
 
 def _is_word(letters: str) -> bool:
