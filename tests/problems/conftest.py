@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 CITIES = {"80202": "Denver", "78701": "Austin", "97201": "Portland", "02108": "Boston"}
+CITIES |= {each[:-1] + last: city for each, city in CITIES.items() for last in "57"}
 STATUSES = ["delivered", "returned", "pending"]
 
 
@@ -23,6 +24,6 @@ def make_orders(wrong=(), rows=400, seed=0, first=1000):
     return pl.DataFrame(columns)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def orders_with():
     return make_orders

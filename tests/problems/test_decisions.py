@@ -28,9 +28,14 @@ WRONG = {
 }
 
 
-@pytest.fixture
-def detector(orders_with):
+@pytest.fixture(scope="module")
+def fitted(orders_with):
     return cellsift.Detector().fit(orders_with(WRONG))
+
+
+@pytest.fixture
+def detector(fitted):
+    return copy.copy(fitted)
 
 
 def problem_at(result, row, column):

@@ -46,6 +46,25 @@ def test_sure_and_unsure_suggestions_part_and_the_greater_gain_leads():
     assert problems["cells", "repair"].rows() == expected
 
 
+def test_a_names_variants_go_together_and_so_does_a_rewrite_across_names():
+    texts = ["ELY", "E.ly", "Ely ", "Rye ", "RYE"]
+    names, rewrites = ["Ely", "Ely", "Ely", "Rye", "Rye"], ["case", None, "trim", "trim", "case"]
+    flagged = {
+        row: {"suggestion": name, "cause": name, "rule": "variants\tsize", "rewrite": rewrite}
+        for row, (name, rewrite) in enumerate(zip(names, rewrites, strict=True))
+    }
+    review = Review(flags_of(texts, flagged), {})
+    assert sorted(review.cells.group_by("problem").agg("row")["row"].to_list()) == [
+        [0, 1],
+        [2, 3],
+        [4],
+    ]
+    assert {
+        "2 values of size are other spellings of 'Ely', such as 'ELY'",
+        "2 values of size end in a space, such as 'Ely '",
+    } < set(review.problems["reason"])
+
+
 def test_an_approved_rewrite_applies_to_new_values_and_a_guess_does_not():
     for rewrite, expected in (("drop ' oz'", {0: "24"}), (None, {})):
         first = flags_of(["12 oz", "5"], {0: {"suggestion": "12", "rewrite": rewrite}})

@@ -88,7 +88,8 @@ class Flags:
         by_row = by_row.with_columns(
             new=pl.Series([decision.rows[key][1] for key in by_row["key"]], dtype=pl.String)
         )
-        by_group = self.frame.filter((pl.col("group") == decision.problem) & decision.is_rewrite)
+        by_group = self.frame.filter(group=decision.problem).drop_nulls("rewrite")
+        by_group = by_group if decision.is_rewrite else by_group.clear()
         parts = [
             by_row.drop("key").with_columns(listed=True),
             cells.join(news, "old").with_columns(listed=True),

@@ -17,7 +17,7 @@ PROBLEM_SCHEMA = pl.Schema(
     }
 )
 
-_WITHOUT_REPAIR = 0.5
+_WITHOUT_REPAIR = 0.25
 """What finding a wrong cell is worth, against finding and mending it."""
 
 
@@ -26,7 +26,7 @@ def list_problems(cells: pl.DataFrame) -> pl.DataFrame:
     has_repair = pl.col("suggestion").is_not_null()
     gain = (
         pl.when(has_repair)
-        .then(pl.coalesce("confidence", "probability"))
+        .then(pl.col("confidence").fill_null(1) * pl.col("probability"))
         .otherwise(_WITHOUT_REPAIR * pl.col("probability"))
     )
     problems = cells.group_by("problem").agg(

@@ -33,6 +33,7 @@ def sentences(cells: pl.DataFrame) -> pl.DataFrame:
         pl.col("stated", "labelled", "corrected").all(),
         cells=pl.len(),
         repairs=new.n_unique(),
+        is_rewrite=pl.col("rewrite").is_not_null().all() & (pl.col("rewrite").n_unique() == 1),
         change=pl.coalesce(pl.when(pl.col(said).all()).then(pl.lit(said)) for said in changes),
     )
     reasons = [_sentence(**each) for each in facts.drop("problem").iter_rows(named=True)]
@@ -52,6 +53,7 @@ def _sentence(
     corrected: bool,
     cells: int,
     repairs: int,
+    is_rewrite: bool,
     change: str | None,
 ) -> str:
     if cells == 1:
@@ -65,6 +67,8 @@ def _sentence(
         return f"{subject} break your rule that {cause}" + f", such as {quote(value)}" * bool(value)
     if change:
         return f"{subject} {change}, such as {quote(value)}"
-    if suggestion and repairs == 1 and kind in ("typo", "format", "encoding"):
+    if suggestion and repairs == 1 and (kind == "typo" or cause == suggestion):
         return f"{subject} are other spellings of {quote(suggestion)}, such as {quote(value)}"
+    if is_rewrite:
+        return f"{subject} {_BY_KIND.get(kind, 'look wrong')}, such as {quote(value)}: {rewrite}"
     return f"{subject} {_BY_KIND.get(kind, 'look wrong')}; for example, {reason}"
