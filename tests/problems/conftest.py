@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 CITIES = {"80202": "Denver", "78701": "Austin", "97201": "Portland", "02108": "Boston"}
-CITIES |= {each[:-1] + last: city for each, city in CITIES.items() for last in "57"}
+CITIES |= {each[:-1] + last: city for each, city in CITIES.items() for last in "3456789"}
 STATUSES = ["delivered", "returned", "pending"]
 
 
