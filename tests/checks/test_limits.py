@@ -24,3 +24,8 @@ def test_a_change_may_be_negative():
 def test_a_scale_has_a_top_and_a_count_has_none():
     table = {"stars": changed(rng().integers(1, 6, 300), {0: 7}), "calls": rng().poisson(2, 300)}
     assert flags(limits, table).keys() == {(0, "stars")}
+
+
+def test_a_small_sheet_has_its_limits_too():
+    table = {"age": [34, 51, 28, 210, 45, 39, 62, 23, 47, 30], "month": range(5, 15)}
+    assert flags(limits, table).keys() == {(3, "age")}

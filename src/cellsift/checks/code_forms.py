@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 from rapidfuzz.distance import OSA
 
-from cellsift.checks.habit import Habit
+from cellsift.checks.habit import Habit, evidence
 from cellsift.checks.rule import Rule, ValueRule, Violation
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
@@ -67,7 +67,7 @@ class CodeForm(ValueRule):
             habit = _OTHER if not is_slip else _STANDARD_SLIP if is_firm else _SLIP
             if self.column.content in _STANDARD and fault == "length":
                 habit = _STANDARD_SLIP
-            keeping, breaking = self._distinct
+            keeping, breaking = self._evidence
             reason = (
                 f"{quote(text)} differs in {fault} from the column's "
                 f"codes, which have the form {self._in_words}"
@@ -107,9 +107,10 @@ class CodeForm(ValueRule):
         ]
 
     @cached_property
-    def _distinct(self) -> tuple[int, int]:
-        breaking = len(self._odd(self.column.values))
-        return int(self.column.is_real.sum()) - breaking, breaking
+    def _evidence(self) -> tuple[float, float]:
+        weights = evidence(self.column.counts)
+        breaking = float(weights[[at for at, _ in self._odd(self.column.values)]].sum())
+        return float(weights[self.column.is_real].sum()) - breaking, breaking
 
     def _mend(self, text: str) -> str | None:
         """The same letters and digits, in the case and with the separators of just one form."""
@@ -197,7 +198,7 @@ def _rule_of(column: ColumnProfile) -> CodeForm | None:
     # Postcodes in many forms come from many countries, and so may the rest.
     if best and len(best[1]) > 2 and column.content is Content.POSTCODE:
         return None
-    if best is None or re.fullmatch(r"-?9+\.9+", best[1][0]):
+    if best is None or re.search(r"^-?9+\.9+$|\.9{6}", best[1][0]):
         return None
     obeying = round(best[0] * column.real_rows)
     return CodeForm(column, best[1], best[2], obeying=obeying, tested=column.real_rows)

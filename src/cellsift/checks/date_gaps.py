@@ -57,10 +57,14 @@ class DateGap(RowRule):
         low, high = (
             (self.low, self.high) if self.column is self.pair.second else (-self.high, -self.low)
         )
+        # Another month fits any wide window by chance.
+        is_brief = high - low <= 5
         for row, blame in zip(rows.tolist(), blames, strict=True):
             beside = np.floor(other.numbers[row])
             slips = redated(numbers[self.column][row], beside + low, beside + high + 0.99999)
-            slip, meant = next((each for each in slips if each[0][-5:] != "month"), ("", None))
+            slip, meant = next(
+                (each for each in slips if is_brief or not each[0].endswith("month")), ("", None)
+            )
             reason = (
                 f"{quote(texts[row])} is not {self._usually} {self.keys[0]} "
                 f"({quote(other.cells[row])}), unlike in {self.support()}"

@@ -25,7 +25,7 @@ class _Quantity(NamedTuple):
     headers: str
     low: float
     high: float = inf
-    habit: Habit = Habit(0.9, 0.08)
+    habit: Habit = Habit(0.9, 0.22)
 
     def excludes(self, numbers: Floats) -> Mask:
         return (numbers < self.low) | (numbers > self.high)
@@ -45,15 +45,26 @@ _QUANTITIES = (
     _Quantity("an hour of the day", "hour", 0, 24, Habit(0.8, 0.02)),
     _Quantity("a relative humidity", "humidity|humid|rh", 0, 105),
     _Quantity("a pH", "ph", 0, 14),
-    _Quantity("a direction", "direction|dir|bearing|heading|azimuth", 0, 360),
-    _Quantity("a probability", "probability|prob|p value|pvalue|proportion|fraction", 0, 1),
+    _Quantity("a direction", "direction|dir|bearing|heading|azimuth", -180, 360, Habit(0.85, 0.02)),
+    _Quantity(
+        "a probability",
+        "probability|prob|p value|pvalue|proportion|fraction",
+        0,
+        1,
+        Habit(0.85, 0.08),
+    ),
     _Quantity(
         "a percentage", "%|percent|percentage|pct|percentile|share", 0, 100, Habit(0.7, 0.01)
     ),
     _Quantity(
+        "a size or a speed",
+        "weight|length|width|mass|area|distance|speed|population|diameter|mileage|rainfall",
+        0,
+        habit=Habit(0.85, 0.15),
+    ),
+    _Quantity(
         "a size or a count",
-        "weight|height|length|width|mass|area|volume|distance|duration|speed|population|count"
-        "|number of|num|capacity|size|diameter|mileage|rainfall|precipitation|price|salary|wage",
+        "height|volume|duration|count|number of|num|capacity|size|precipitation|price|salary|wage",
         0,
         habit=Habit(0.85, 0.02),
     ),
@@ -80,10 +91,14 @@ class Limits(ValueRule):
     def violations(self, column: Column) -> Iterator[Violation]:
         numbers, quantity = column.value_numbers, self.quantity
         beyond = np.flatnonzero(quantity.excludes(numbers))
+        is_rating = is_headed(self.column.name, "rating|stars|score|grade|scale|satisfaction")
         reason = f"cannot be {quantity.noun}, which {quantity.span}"
         for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
             said = f"{quote(column.values[at])} {reason}"
-            yield Violation(at, self.strength, said, cause="low" if numbers[at] < 0 else "high")
+            # A list of codes or a count that seemed to have a top may just have one more.
+            is_next = not quantity.headers and numbers[at] == quantity.high + 1
+            strength = self.strength * (0.5 if is_next and not is_rating else 1)
+            yield Violation(at, strength, said, cause="low" if numbers[at] < 0 else "high")
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:
@@ -116,19 +131,24 @@ def _top_of_scale(column: ColumnProfile) -> int | None:
         below = column.rows_with((numbers < top) & (numbers >= min(top - 1, 0.9 * top)))
         # Counts that thinned out as they do towards the top would put this many just past it.
         if below and at_top * min(at_top / below, 1) >= 8 * max(beyond, 1):
-            is_sorted = (np.diff(numbers[column.codes]) >= 0).mean() > 0.95
             return (
                 None
-                if is_sorted or (top == 1 and len(numbers) < 10 and at_top < below / 2)
+                if _counts_up(column) or (top == 1 and len(numbers) < 10 and at_top < below / 2)
                 else top
             )
     return None
+
+
+def _counts_up(column: ColumnProfile) -> bool:
+    """As the months of a loan do, which know no limit."""
+    return bool((np.diff(column.row_numbers) >= 0).all())
 
 
 def _stops_at(column: ColumnProfile, quantity: _Quantity) -> bool:
     """Whether the values end at its limit. Ages in months, say, thin out across it."""
     numbers, high = column.numbers, quantity.high
     if high == inf:
-        return True
+        # A weight in a model, or a distance from a mark, has as many values on either side.
+        return int((numbers < 0).sum()) <= max(2, 0.01 * len(numbers))
     just_over = int(np.count_nonzero((numbers > high) & (numbers < 1.5 * high)))
-    return just_over <= 2 and column.share(numbers > high / 4) > 0.1
+    return just_over <= 2 and not _counts_up(column) and column.share(numbers > high / 4) > 0.1

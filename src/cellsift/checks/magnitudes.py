@@ -12,6 +12,7 @@ from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import QUANTITIES, Content
 from cellsift.profile.sizes import holds_sizes
 from cellsift.profile.table import TableProfile
+from cellsift.profile.writing import Writer
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats, Ints, Mask
 from cellsift.support.wording import quote
@@ -78,7 +79,7 @@ class Magnitude(ValueRule):
                 f"{quote(column.values[at])} is {exp(size - tail.end):,.0f} times {way} "
                 f"than the {edge} of the column's ordinary values"
             )
-            expected = None if meant is None else own.number_style.write(meant)
+            expected = None if meant is None else Writer(own).write(meant)
             # Most quantities can come close to nothing.
             is_sure = is_large or size - tail.end > log(8)
             yield Violation(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -21,7 +22,7 @@ _WORD = Deviation("text", "is text in a column of numbers", Habit(0.85, 0.04), T
 _PHRASE = Deviation("phrase", "is more than a number", Habit(0.7, 0.012), True)
 _LETTERED = Deviation("letter", f"has a letter, {_UNLIKE}", Habit(0.45, 0.01), True)
 """Numbers that name things take letters, as houses and invoices do."""
-_MISTYPED = Deviation("mistyped", "is a mistyped number", Habit(0.94, 0.12), True)
+_MISTYPED = Deviation("mistyped", "is a mistyped number", Habit(0.94, 0.2), True)
 _UNIT = Deviation("unit", f"has a unit or a mark, {_UNLIKE}", Habit(0.85, 0.04), True)
 _OTHER_UNIT = Deviation("other unit", "has another unit than the column", Habit(0.4, 0.02), True)
 _NO_UNIT = Deviation("no unit", f"has no unit, {_UNLIKE}", Habit(0.8, 0.03))
@@ -76,7 +77,7 @@ class NumberForm(FormRule):
         if not amount.unit:
             return _NO_UNIT, written
         if not self._unit:
-            is_stray = not re.search(r"[^\W_]|[%°*†?]", amount.unit) and not amount.is_money
+            is_stray = not re.search(r"[^\W_]|[%°*†?'\"′″]", amount.unit) and not amount.is_money
             return (_MISTYPED, written) if is_stray else (_UNIT, None)
         is_same = amount.unit.lower().rstrip(".") == self._unit.lower().rstrip(".")
         return (_UNIT_FORM, written) if is_same else (_OTHER_UNIT, None)
@@ -86,8 +87,10 @@ class NumberForm(FormRule):
         if amount.limit:
             return None
         if amount.grouping and amount.grouping != style.grouping:
-            # Among small numbers, 1,250 is more likely 1.25.
-            return (_GROUPED, style.write(amount.number)) if self._admits(size) else (_MARK, None)
+            # Among small fractions, 1,250 is more likely 1.25.
+            if not (self.is_whole or self._admits(size)):
+                return _MARK, None
+            return (_GROUPED, style.write(amount.number)) if self._has_thousands else None
         if re.match(r"0\d", amount.digits):
             return _PADDED, style.write(amount.number)
         if not (self.is_whole and amount.decimals):
@@ -95,6 +98,12 @@ class NumberForm(FormRule):
         if amount.decimals == 3 and size >= 1 and self._admits(1000 * size):
             return _THOUSANDS, style.write(amount.number * 1000)
         return (_FRACTION, None) if size % 1 else (_ZERO_DECIMALS, style.write(amount.number))
+
+    @cached_property
+    def _has_thousands(self) -> bool:
+        """Without them, the column has not shown how it groups digits."""
+        is_usual = ~self.is_odd(self.column.values).to_numpy()
+        return self.column.rows_with(is_usual & (abs(self.column.numbers) >= 1000)) >= 10
 
     def _admits(self, size: float) -> bool:
         return self.column.share(abs(self.column.numbers) >= size / 10) >= 0.1

@@ -12,11 +12,13 @@ from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import NUMERIC
 from cellsift.profile.sizes import holds_sizes
 from cellsift.profile.table import TableProfile
+from cellsift.profile.writing import Writer
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats
 from cellsift.support.hashing import Index, padded
 from cellsift.support.wording import listed, quote
 from cellsift.values.sentinels import is_sentinel
+from cellsift.values.slips import shifted
 
 _MOST_COLUMNS = 60
 _MOST_KEYS = 8
@@ -46,7 +48,7 @@ class _InProportion(RowRule):
             reason = (
                 f"{quote(own.cells[row])} is {10 ** abs(powers):,.0f} times {way} than {against}"
             )
-            meant = self.column.number_style.write(own.numbers[row] / 10 ** round(powers))
+            meant = Writer(self.column).write(shifted(own.numbers[row], -round(powers)))
             strength = self.strength * (1 if is_slip else 0.5)
             yield Violation(row, strength, reason, meant if is_slip else None, way)
 

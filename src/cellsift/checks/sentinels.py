@@ -14,6 +14,7 @@ from cellsift.support.wording import quote
 from cellsift.values.headers import is_headed
 from cellsift.values.sentinels import is_sentinel
 
+_CONVENTION = 0.4
 _NEVER_ZERO = "height|weight|bmi|pressure|glucose|cholesterol|pulse|heart rate|length|width|ph"
 
 
@@ -44,6 +45,8 @@ class NoSentinels(ValueRule):
                     f"{quote(column.values[at])} is often written where a value is missing, "
                     "and lies apart from the column's real values"
                 )
+                # In most of a column, it is that column's known way to say "none".
+                strength /= 1 + (rows / own.rows / _CONVENTION) ** 4
                 yield Violation(at, strength, reason, "", cause=f"{numbers[at]:g}")
 
     def _of_date(self, days: float, others: Floats, rows: int) -> float:

@@ -57,6 +57,10 @@ class Cloud:
     def surrounds_zero(self) -> bool:
         return bool((abs(self.points) < 1).all(axis=1).sum() >= 3)
 
+    @cached_property
+    def distinct_points(self) -> int:
+        return len(np.unique(self.points @ (1, 1j)))
+
     def is_stray(self, points: Points) -> Mask:
         return self._degrees_out(points) > 2 * self.extent + 1
 
@@ -124,8 +128,9 @@ class Places:
         return points[:: len(points) // _MOST_MATES + 1]
 
     def is_borrowed(self, point: Points, place: int) -> bool:
-        """Whether a row of another place has just this point."""
-        return bool((self._places[(self.cloud.points == point).all(axis=1)] != place).any())
+        """Whether a row of another place has just this point, where places hardly share any."""
+        is_shared = (self._places[(self.cloud.points == point).all(axis=1)] != place).any()
+        return bool(is_shared and self.sizes.sum() < 1.005 * self.cloud.distinct_points + 2)
 
     @cached_property
     def _index(self) -> Index:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import Content
 from cellsift.values.date_format import DateFormat
 from cellsift.values.dates import split_date
 from cellsift.values.slips import calendar_date
@@ -21,9 +22,11 @@ class Writer:
         return DateFormat.of(some, style) if style else None
 
     def write(self, number: float, instead_of: str = "") -> str | None:
-        """A date keeps the time of the text that it replaces. None if it would read otherwise."""
+        """A date keeps the time of the text that it replaces. None if the column cannot hold it."""
         style = self._column.date_style
         if not style:
+            if number % 1 and self._column.content is Content.COUNT:
+                return None
             text = self._column.number_style.write(number)
             return text.zfill(len(instead_of)) if instead_of[:1] == "0" and text.isdigit() else text
         old = split_date(instead_of)

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from math import floor, log10
 
+_MOST_PLACES = 6
 _EPOCH = date(1970, 1, 1)
+
+
+def shifted(number: float, places: int) -> float:
+    """With its decimal point moved to the right."""
+    return float(Decimal(str(number)).scaleb(places))
 
 
 def rescaled(number: float, low: float, high: float) -> float | None:
@@ -12,7 +19,8 @@ def rescaled(number: float, low: float, high: float) -> float | None:
     if number * low <= 0 or number * high <= 0:
         return None
     nearest = round(log10((low + high) / 2 / number))
-    moved = (float(f"{number * 10.0**power:.12g}") for power in range(nearest - 1, nearest + 2))
+    powers = (power for power in range(nearest - 1, nearest + 2) if abs(power) <= _MOST_PLACES)
+    moved = (shifted(number, power) for power in powers)
     fitting = [each for each in moved if low <= each <= high and each != number]
     return fitting[0] if len(fitting) == 1 else None
 
