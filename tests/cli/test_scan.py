@@ -72,6 +72,8 @@ def test_an_option_about_a_column_applies_to_the_tables_that_have_it(cellsift):
     Path("sizes.csv").write_text("size\nsmall\nlarge\n")
     for option in (["--ignore", "city"], ["--accept", "city=Dnever"]):
         assert cellsift("scan", ".", "--fail-above", "0", *option).status == 0
+    Path("r.toml").write_text('[options]\nignore = "city"')
+    assert cellsift("scan", ".", "--fail-above", "0", "--rules", "r.toml").status == 0
     assert cellsift("scan", ".", "--fail-above", "0").status == 1
     status, _, err = cellsift("scan", ".", "--ignore", "town")
     assert (status, "No table has a column 'town'" in err) == (2, True)

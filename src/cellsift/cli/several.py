@@ -2,8 +2,11 @@
 
 import argparse
 import copy
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from cellsift.cli import judging
 from cellsift.cli.console import complain, note, say
@@ -87,7 +90,17 @@ class _Scanner:
     def _options_for(self, columns: list[str]) -> argparse.Namespace:
         """An option about a column applies to the tables that have it."""
         self.unmatched -= set(columns)
-        known, args = {*columns, *_KINDS}, copy.copy(self._args)
-        args.ignore = [name for name in args.ignore or () if name in known]
-        args.accept = {name: each for name, each in (args.accept or {}).items() if name in columns}
+        args = copy.copy(self._args)
+        vars(args).update(_known_only(vars(args), columns))
+        if rules := args.rule_set:
+            options = {**rules.options, **_known_only(rules.options, columns)}
+            args.rule_set = replace(rules, options=options)
         return args
+
+
+def _known_only(options: Mapping[str, Any], columns: list[str]) -> dict[str, Any]:
+    ignore, accept = options.get("ignore") or (), options.get("accept") or {}
+    return {
+        "ignore": [name for name in ignore if name in columns or name in _KINDS],
+        "accept": {name: values for name, values in accept.items() if name in columns},
+    }

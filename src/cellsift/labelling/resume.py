@@ -85,8 +85,9 @@ class Follower:
                 f"Not applied, but kept in {path}: {counted(len(self._lost_labels), 'label')} "
                 f"{self._why_lost()}."
             )
-        if self._lost_choices:
-            names = sorted({repr(choice.name) for choice in self._lost_choices})
+        decided = {entry.decision.column for entry in self.decisions.values() if entry.decision}
+        lost = decided - {None, *self._detector.table.cells.columns}
+        if names := sorted(map(repr, lost | {choice.name for choice in self._lost_choices})):
             notes.append(
                 f"Not applied, but kept in {path}: choices about {listed(names)}, "
                 "which the table does not have."
