@@ -62,6 +62,9 @@ def test_bad_requests_get_a_message_and_save_nothing(client, session):
         ("rows/0/cell", {"column": "town", "wrong": True}),
         ("choices", {"name": "town", "active": True}),
         ("undo", {}),
+        ("problems/none/decide", {"approved": True}),
+        ("problems/none/decide", {"stamp": "", "approved": True, "cellsLeftOut": ["x"]}),
+        ("findings", {"seen": ["city"]}),
     ]:
         answer = client.post(f"/token/api/{path}", json=body)
         assert (answer.status_code, list(answer.json)) == (400, ["error"])

@@ -1,9 +1,11 @@
 import threading
+import time
 
 import pytest
 
 import cellsift
 from cellsift.errors import SavedFileError, UsageError
+from cellsift.labelling.history import ConflictError
 from cellsift.storage.label_entries import Choice
 
 
@@ -37,7 +39,7 @@ def test_it_asks_and_finds_as_the_library_does_and_resumes_there(open_session, o
     resumed = open_session(orders)
     assert resumed.next_row().row == session.next_row().row == detector.ask()
     assert resumed.wait_for_findings(60)
-    assert resumed.status().flagged == detector.detect().errors.height
+    assert resumed.status().counts.flagged == detector.detect().errors.height
 
 
 def test_undo_walks_back_every_kind_of_step(session, open_session, orders):
@@ -51,7 +53,7 @@ def test_undo_walks_back_every_kind_of_step(session, open_session, orders):
         session.undo()
     resumed = open_session(orders)
     assert said(resumed, 0) == first
-    assert (resumed.status().skipped, resumed.decisions().choices) == (0, [])
+    assert (resumed.status().skipped, resumed.saved().choices) == (0, [])
     assert session.undo().row == 0
     assert said(session, 0) == {}
     with pytest.raises(UsageError, match="nothing to undo"):
@@ -61,7 +63,8 @@ def test_undo_walks_back_every_kind_of_step(session, open_session, orders):
 def test_skipping_keeps_the_cells_already_judged(session):
     row = session.next_row().row
     session.label_cell(row, "city", wrong=True)
-    session.skip(row)
+    assert "keeps its label: city wrong" in session.skip(row).message
+    assert session.status().skipped == 0
     assert said(session, row) == {"city": (True, None)}
     assert session.next_row().row != row
 
@@ -84,7 +87,7 @@ def test_verdicts_and_choices_change_the_findings(session):
     column = flagged(session)[0]["column"]
     session.choose(Choice(column))
     assert flagged(session, column=column) == []
-    assert session.status().flagged < len(rest)
+    assert session.status().counts.flagged < len(rest)
 
     kind = session.smells()[0]["kind"]
     session.choose(Choice(kind))
@@ -119,7 +122,10 @@ def test_two_sessions_share_their_work(open_session, orders):
 
     row = one.next_row().row
     two.label(row, ["state"])
-    assert "replaces a label just given in another window (state wrong)" in one.label(row).message
+    with pytest.raises(ConflictError, match=r"another window \(state wrong\)"):
+        one.label(row)
+    assert said(two, row)["state"] == (True, None)
+    one.label(row)
     one.undo()
     assert said(two, row)["state"] == (True, None)
 
@@ -165,3 +171,35 @@ def test_nothing_is_confirmed_or_written_when_it_cannot_be_saved(session):
         session.label(0)
     session.labels_path.unlink()
     assert session.status().labelled == 0
+
+
+def test_paging_shows_every_finding_however_they_are_ranked_again(session):
+    seen = []
+    while findings := session.findings(seen=seen, count=12).findings:
+        seen += [(finding["row"], finding["column"]) for finding in findings]
+        session.label_cell(*seen[-1], wrong=False)
+        session.wait_for_findings(60)
+    assert len(seen) == len(set(seen)) > 10
+    assert {(one["row"], one["column"]) for one in flagged(session)} <= set(seen)
+
+
+def test_counts_tell_rows_from_cells_and_fall_at_once(shop):
+    first, *rest = flagged(shop)
+    shop.label_cell(first["row"], first["column"], wrong=True)
+    shop.label(0)
+    status = shop.status()
+    assert (status.labelled, status.labelled_cells, status.counts.unjudged) == (1, 1, len(rest))
+
+
+def test_settled_findings_are_still_settled_after_a_restart(open_session, tmp_path):
+    table = tmp_path / "tidy.csv"
+    table.write_text("size,colour\n" + "small,red\nlarge,blue\n" * 40)
+    for rows, steady in [(range(3), 3), (range(3, 6), 5)]:
+        session = open_session(table)
+        for row in rows:
+            session.label(row)
+        resumed = open_session(table)
+        while resumed.status().updating:
+            time.sleep(0.02)
+        assert resumed.status().stability.steady_rows == steady
+    assert resumed.status().stability.settled

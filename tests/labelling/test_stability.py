@@ -27,3 +27,10 @@ def test_the_same_count_of_other_cells_is_a_change():
 
 def test_labels_from_an_earlier_run_do_not_count_as_steady():
     assert StabilityWatch().observe(np.arange(5), 20).steady_rows == 0
+
+
+def test_recalling_an_earlier_run_stops_at_its_last_jump():
+    watch = StabilityWatch()
+    earlier = map(np.arange, [100, 101, 60, 100])
+    assert watch.recall(np.arange(100), 20, earlier).steady_rows == 2
+    assert watch.observe(np.arange(100), 23).settled

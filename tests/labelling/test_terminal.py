@@ -1,6 +1,7 @@
 import io
 import shlex
 
+import polars as pl
 import pytest
 
 from cellsift.cli import main
@@ -62,7 +63,9 @@ def test_findings_and_choices(typing, orders):
 
 
 def test_mistakes_are_explained_and_save_nothing(typing, orders):
-    shown = typing(orders, "99", "dance", "o 1", "o x", "ignore no", "f no", "remove 1", "u", "1")
+    shown = typing(
+        orders, "n", "99", "dance", "o 1", "o x", "ignore no", "f no", "remove 1", "u", "1"
+    )
     for message in (
         "'99' is neither",
         "Rows run from 2 to 401",
@@ -76,7 +79,20 @@ def test_mistakes_are_explained_and_save_nothing(typing, orders):
 
 
 def test_escapes_stay_text(typing, hostile):
-    shown = typing(hostile, "? 4", "? 2", "4=\x1b[1m", "", "f", "accept 4", "labels", "smells")
+    shown = typing(
+        hostile,
+        "p",
+        "preview",
+        "n",
+        "? 4",
+        "? 2",
+        "4=\x1b[1m",
+        "",
+        "f",
+        "accept 4",
+        "labels",
+        "smells",
+    )
     assert "\\x1b[2Jwipe" in shown
     assert not set(shown) & set("\x1b\x07\x9b")
 
@@ -84,20 +100,21 @@ def test_escapes_stay_text(typing, hostile):
 def test_a_row_with_too_many_fields_says_so(typing, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("a,b\n1,x\n2,y\n3,z,z\n4,x\n")
-    assert "has 3 fields" in typing(table, "o 4")
+    assert "has 3 fields" in typing(table, "o 4", "right row")
+    assert entries(table)[0].label.structure is False
 
 
 def test_running_out_of_rows(typing, tmp_path):
     table = tmp_path / "t.csv"
     table.write_text("a,b\n1,x\n2,y\n")
-    shown = typing(table, "", "s", "")
+    shown = typing(table, "n", "", "s", "")
     assert "Every row is labelled or skipped" in shown
     assert "No row is open" in shown
 
 
 def test_the_commands_it_suggests_run_and_use_the_labels(typing, orders, tmp_path, capsys):
     options = ["--labels-file", tmp_path / "my labels.jsonl", "--accept", "city=New York"]
-    shown = typing(orders, "", options=options)
+    shown = typing(orders, "n", "", options=options)
     commands = [line for line in shown.splitlines() if line.startswith("  cellsift ")]
     assert len(commands) == 3
     for command in commands:
@@ -115,3 +132,27 @@ def test_a_labels_file_that_cannot_be_used_stops_it_before_any_work(typing, orde
         assert message in typing(orders, "", options=["--labels-file", path], status=2)
     assert orders.read_bytes() == before
     assert "standard input" in typing("-", status=2)
+
+
+def test_problems_are_decided_amended_and_previewed(typing, shops, shop, problem_at):
+    spaces, typo = problem_at(shop, 10, "city"), problem_at(shop, 60, "product")
+    lines = [f"p {spaces}", "? 1", "x 12", "2", "a", f"p {typo}", "=Pad", "a", "u", "keep 2", "a"]
+    shown = typing(shops, *lines, "p", "preview", f"p {spaces}", "d")
+    assert shown.lstrip().removeprefix("Working out the findings...").lstrip()[:10] == "Problem 1:"
+    for part in (
+        "'Seattle '  -> 'Seattle'  3 rows",
+        "leaving out 3",
+        "Type reopen",
+        "decisions in",
+    ):
+        assert part in shown
+    repaired = pl.read_csv(shop.repaired().copy_bytes())
+    assert repaired["city"][[10, 20, 30]].to_list() == ["Seattle ", "Denver ", "Seattle"]
+    assert set(repaired["product"]) == {"Notebok", "Stapler", "Envelope"}
+
+
+def test_edits_that_were_not_decided_are_not_lost_in_silence(typing, shops):
+    shown = typing(shops, "=x", "x 1", "keep 9", "o 2", "1", "o 3", "o 2")
+    for part in ("no cell in row '1'", "no spelling '9'", "row 2, 1 wrong> \n"):
+        assert part in shown
+    assert "Your edits to problem 1 were not saved.\nThe marks on row 2 were not saved." in shown

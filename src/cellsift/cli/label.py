@@ -1,4 +1,4 @@
-"""`cellsift label`: judge a few rows in a local page or in the terminal."""
+"""`cellsift label`: review problems and label rows, in a local page or in the terminal."""
 
 import argparse
 import os
@@ -16,23 +16,21 @@ from cellsift.cli.console import note, say
 from cellsift.cli.process import DONE
 from cellsift.cli.progress import showing_progress
 from cellsift.errors import UsageError
-from cellsift.support.atomic import check_writable
-from cellsift.support.overwriting import refuse_overwriting
 from cellsift.support.passwords import hide_passwords
-from cellsift.support.wording import counted
+from cellsift.support.wording import counted, listed
 
 if TYPE_CHECKING:
     from cellsift.labelling.session import Session
     from cellsift.labelling.views import NextStep
-    from cellsift.storage.labels_file import LabelsFile
     from cellsift.tables.table import Table
 
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "label",
-        help="judge a few rows, so that the findings fit your table",
-        description="Label rows in a local page. 'scan', 'fix' and 'fit' then use the labels.",
+        help="approve or dismiss problems, label rows, and get a repaired copy",
+        description="Review the problems and label rows in a local page. "
+        "'scan', 'fix' and 'fit' then use your decisions and labels.",
     )
     parser.add_argument("source", metavar="TABLE", help=options.SOURCE_HELP)
     parser.add_argument(
@@ -63,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         )
     with showing_progress():
         table = judging.read(args.source, args)
-        labels = _labels_file(table, args)
+        labels = judging.labels_to_write(table, args)
         session = Session(options.detector_from(args).fit(table), labels)
     steps = _next_steps(table, args)
     # The next row takes hundreds of NumPy and Polars calls, and after each it would wait 5 ms
@@ -80,29 +78,17 @@ def run(args: argparse.Namespace) -> int:
                 _in_page(session, steps, args)
         except KeyboardInterrupt:
             say("")
-        labelled = counted(session.status().labelled, "labelled row")
-    say(f"{labelled} in {labels.path}. Next:" if labels.exists() else "Nothing was saved. Next:")
+        status = session.status()
+    counts = {
+        "decision": status.decided,
+        "labelled row": status.labelled,
+        "labelled cell": status.labelled_cells,
+        "choice": len(status.choices),
+    }
+    saved = [counted(count, noun) for noun, count in counts.items() if count]
+    say(f"{listed(saved)} in {labels.path}. Next:" if saved else "Nothing was saved. Next:")
     say(*(f"  {step.command}" for step in steps))
     return DONE
-
-
-def _labels_file(table: "Table", args: argparse.Namespace) -> "LabelsFile":
-    """The labels file, known to be sound and writable before the user spends any effort."""
-    from cellsift.storage.labels_file import LabelsFile, default_labels_path
-
-    if args.labels_file is not None:
-        labels = LabelsFile(args.labels_file)
-    elif table.path is not None:
-        labels = LabelsFile(default_labels_path(table.path, table.sheet))
-    else:
-        raise UsageError(
-            f"There is no folder to keep labels in beside {table.name}. "
-            "Name a file for them with --labels-file."
-        )
-    refuse_overwriting(labels.path, [table.path])
-    labels.read()
-    check_writable(labels.path)
-    return labels
 
 
 def _in_terminal(session: "Session") -> None:
@@ -123,7 +109,7 @@ def _in_page(session: "Session", steps: list["NextStep"], args: argparse.Namespa
         session.next_row()
     with serving(session, args.port, steps) as address:
         say(address)
-        note("Label in the page at that address. Press Ctrl-C here when you are done.")
+        note("Review the table at that address. Press Ctrl-C here when you are done.")
         if not args.no_browser and sys.stdout.isatty() and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         while True:
@@ -137,20 +123,21 @@ def _has_desktop() -> bool:
 
 
 def _next_steps(table: "Table", args: argparse.Namespace) -> list["NextStep"]:
+    from cellsift.labelling.repaired import copy_name
     from cellsift.labelling.views import NextStep
 
     path = table.path or Path("table.csv")
     repeated = _repeated_options(args)
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
-    def command(name: str, ending: str) -> str:
-        output = f"{path.with_suffix('')}{ending}"
+    def command(name: str, file: str) -> str:
+        output = str(path.with_name(file))
         return quote(["cellsift", name, hide_passwords(args.source), "-o", output, *repeated])
 
     return [
-        NextStep("Read the report", command("scan", ".report.html")),
-        NextStep("Write a repaired copy", command("fix", f".fixed{path.suffix}")),
-        NextStep("Save a model to guard the next batch", command("fit", ".cellsift")),
+        NextStep("Read the report", command("scan", f"{path.stem}.report.html")),
+        NextStep("Write a repaired copy", command("fix", copy_name(table))),
+        NextStep("Save a model to guard the next batch", command("fit", f"{path.stem}.cellsift")),
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from cellsift.storage.row_keys import column_values
@@ -89,7 +90,8 @@ class ContextFinder:
 
 def _commonest(values: pl.Series) -> tuple[int, list[tuple[str, int]]]:
     """The number of distinct values, and the most common ones with their counts."""
-    counts = values.value_counts()
+    counts = values.value_counts().sort("value")
     # Ties are drawn by lot: the first in alphabetical order are often the column's oddities.
-    top = counts.top_k(SHOWN_VALUES, by=["count", pl.col("value").hash()])
+    lots = pl.lit(np.random.default_rng(0).permutation(counts.height))
+    top = counts.top_k(SHOWN_VALUES, by=["count", lots])
     return counts.height, top.sort("count", "value", descending=[True, False]).rows()

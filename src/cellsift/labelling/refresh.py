@@ -3,13 +3,15 @@
 import copy
 import logging
 import threading
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-import polars as pl
+import numpy as np
 
-from cellsift.findings.findings import ERROR_SCHEMA
+from cellsift.findings.findings import Findings
 from cellsift.labelling.stability import Stability, StabilityWatch
+from cellsift.support.arrays import Floats, Ints
 from cellsift.support.progress import listening
 
 if TYPE_CHECKING:
@@ -20,15 +22,13 @@ _PAUSE_SECONDS = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Latest:
-    """The findings as they were last worked out."""
+    """The findings as they were last worked out, before any decision on a problem."""
 
     revision: int = 0
     """Rises with each update; 0 before the first."""
-    errors: pl.DataFrame = field(default_factory=ERROR_SCHEMA.to_frame)
-    smells: pl.DataFrame = field(default_factory=pl.DataFrame)
-    by_column: tuple[tuple[str, int], ...] = ()
-    by_kind: tuple[tuple[str, int], ...] = ()
-    stability: Stability = field(default_factory=Stability)
+    findings: Findings | None = None
+    stability: Stability | None = None
+    """None until the labels of earlier runs have been gone through."""
     failure: str | None = None
 
 
@@ -45,6 +45,7 @@ class Refresher:
         self._signal = threading.Condition()
         self._waiting: Detector | None = None
         self._requested = 0
+        self._asked_under: object = None
         self._hurried = False
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="findings", daemon=True)
@@ -56,10 +57,16 @@ class Refresher:
         return self._requested
 
     def request(self, detector: "Detector") -> None:
+        """Nothing is judged again for a skip or a decision, since neither changes a verdict."""
+        undecided = copy.copy(detector)
+        undecided.decisions = {}
+        under = dict(undecided.labels), undecided.choices
         with self._signal:
-            self._waiting = copy.copy(detector)
+            if under == self._asked_under:
+                return
+            self._waiting, self._asked_under = undecided, under
             self._requested += 1
-            self._hurried = False
+            self._hurried = self._requested == 1
             self._signal.notify_all()
 
     def wait(self, timeout: float | None = None) -> bool:
@@ -80,16 +87,18 @@ class Refresher:
             detector, revision = job
             try:
                 with listening(self._stop_if_closed):
-                    latest = self._detect(detector, revision)
+                    self._update(detector, revision)
             except _ClosedError:
                 return
             except Exception as error:
                 # Labels are still being saved, so the session goes on and says what happened.
                 logging.getLogger(__name__).exception("The findings could not be updated")
-                latest = replace(self.latest, revision=revision, failure=repr(error))
-            with self._signal:
-                self.latest = latest
-                self._signal.notify_all()
+                self._publish(replace(self.latest, revision=revision, failure=repr(error)))
+
+    def _publish(self, latest: Latest) -> None:
+        with self._signal:
+            self.latest = latest
+            self._signal.notify_all()
 
     def _next_job(self) -> tuple["Detector", int] | None:
         with self._signal:
@@ -104,24 +113,25 @@ class Refresher:
         if self._closed:
             raise _ClosedError
 
-    def _detect(self, detector: "Detector", revision: int) -> Latest:
-        result = detector.detect()
-        errors, columns = result.errors, detector.table.cells.columns
-        cells = errors.drop_nulls("column")
-        numbers = cells["row"] * len(columns) + cells["column"].cast(pl.Enum(columns)).to_physical()
-        whole_rows = sum(
-            len(label.wrong | label.right) == len(columns) for label in detector.labels.values()
-        )
-        return Latest(
-            revision=revision,
-            errors=errors,
-            smells=result.smells,
-            by_column=_tally(cells["column"]),
-            by_kind=_tally(errors["kind"]),
-            stability=self._watch.observe(numbers.unique().to_numpy(), whole_rows),
-        )
+    def _update(self, detector: "Detector", revision: int) -> None:
+        findings = detector.detect().findings
+        flagged, rows = _flagged(findings.probabilities, detector), findings.labelled_rows
+        if self.latest.stability is None and rows:
+            self._publish(Latest(revision, findings))
+            stability = self._watch.recall(flagged, rows, _before_each_row(detector))
+        else:
+            stability = self._watch.observe(flagged, rows)
+        self._publish(Latest(revision, findings, stability))
 
 
-def _tally(names: pl.Series) -> tuple[tuple[str, int], ...]:
-    counts = names.value_counts().sort("count", names.name, descending=[True, False])
-    return tuple(counts.rows())
+def _before_each_row(detector: "Detector") -> Iterator[Ints]:
+    """The cells that were flagged before the last whole row was labelled, and so on backwards."""
+    earlier = copy.copy(detector)
+    for row, label in reversed([*detector.labels.items()]):
+        earlier.unlabel(row)
+        if len(label.wrong | label.right) == detector.table.cells.width:
+            yield _flagged(earlier.probabilities(), detector)
+
+
+def _flagged(probabilities: Floats, detector: "Detector") -> Ints:
+    return np.flatnonzero(probabilities >= np.float32(detector.threshold))

@@ -1,28 +1,38 @@
 """A labelling session. It knows no interface: the page and the terminal both drive it."""
 
-import threading
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+import copy
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
-import polars as pl
-
 from cellsift.errors import UsageError
-from cellsift.labelling.context import Context, ContextFinder
-from cellsift.labelling.descriptions import describe_choice, describe_row
-from cellsift.labelling.refresh import Refresher
-from cellsift.labelling.resume import Follower
+from cellsift.findings.findings import Findings
+from cellsift.labelling import problem_views
+from cellsift.labelling.context import Context
+from cellsift.labelling.descriptions import (
+    describe_choice,
+    describe_decision,
+    describe_entry,
+    describe_row,
+)
+from cellsift.labelling.history import ConflictError, History, Step, verdicts_of
+from cellsift.labelling.problem_views import Amendments, ProblemView
+from cellsift.labelling.repaired import Repaired
+from cellsift.labelling.status import status_of
+from cellsift.labelling.unjudged import Cell, page_of, unjudged
 from cellsift.labelling.views import (
     CellView,
-    Decision,
-    Decisions,
     FindingsPage,
     Outcome,
     RowView,
+    Saved,
+    SavedRow,
     Status,
+    Verdict,
 )
+from cellsift.labelling.workspace import Workspace
 from cellsift.labels import RowLabel
-from cellsift.storage.label_entries import Choice, ChoiceEntry, Entry, RowEntry
+from cellsift.storage.label_entries import Choice, ChoiceEntry, DecisionEntry, Entry, RowEntry
 from cellsift.storage.labels_file import LabelsFile
 from cellsift.storage.row_keys import key_of
 
@@ -31,26 +41,15 @@ if TYPE_CHECKING:
 
 
 class Session:
-    """Labels go to the file first and the detector follows the file, so the two always agree.
-
-    Any thread may call it. Close it, or use it in a `with` block.
-    """
+    """One window's work. Any thread may call it. Close it, or use it in a `with` block."""
 
     def __init__(self, detector: "Detector", labels_file: LabelsFile) -> None:
         self.table = detector.table
         self.labels_path = labels_file.path
-        self._detector = detector
-        self._file = labels_file
-        self._follower = Follower(detector, labels_file)
-        self._contexts = ContextFinder(self.table)
-        self._lock = threading.RLock()
-        self._shown: dict[int, RowEntry | None] = {}
-        self._history: list[tuple[int | None, Entry, Entry]] = []
-        """Each step's row, what stood before it, and what it wrote."""
-        self._follower.catch_up()
+        self._work = Workspace(detector, labels_file)
+        self._detector, self._follower = detector, self._work.follower
+        self._history = History(self._follower.rows)
         self.opening_notes = self._follower.summary() + self._follower.warnings()
-        self._refresher = Refresher()
-        self._refresher.request(detector)
 
     def __enter__(self) -> Self:
         return self
@@ -59,29 +58,85 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        self._refresher.close()
+        self._work.refresher.close()
+
+    def another_window(self) -> Self:
+        """A session on the same labels and findings, with an undo of its own."""
+        other = copy.copy(self)
+        with self._work.current():
+            other._history = History(self._follower.rows)
+        return other
+
+    def status(self) -> Status:
+        return status_of(self._work, can_undo=bool(self._history.steps))
+
+    def wait_for_findings(self, timeout: float | None = None) -> bool:
+        self._work.catch_up()
+        return self._work.refresher.wait(timeout)
+
+    def problems(self) -> list[dict[str, Any]]:
+        return problem_views.problem_lines(self._findings().review)
+
+    def problem(self, problem: str, start: int = 0) -> ProblemView:
+        return problem_views.problem_view(self._findings().review, problem, start)
+
+    def problem_rows(self, problem: str) -> list[int]:
+        return self._findings().errors.filter(problem=problem)["row"].to_list()
+
+    def change_cells(self, problem: str, change: int, start: int = 0) -> list[dict[str, Any]]:
+        return problem_views.change_cells(self._findings().review, problem, change, start)
+
+    def decide(
+        self, problem: str, stamp: str, approved: bool, amendments: Amendments | None = None
+    ) -> Outcome:
+        """Approve or dismiss a problem, if it is still as the view with this `stamp` showed it."""
+        self._findings()
+        with self._work.writing():
+            review = self._findings().review
+            if stamp != problem_views.stamp_of(review, problem):
+                raise ConflictError(
+                    "Not saved: this problem has changed since it was shown, through new labels "
+                    "or in another window. Look at it again."
+                )
+            wanted = amendments or Amendments()
+            decision = problem_views.amended_decision(review, problem, approved, wanted)
+            entry = DecisionEntry(problem, decision)
+            self._save(Step(self._standing(entry), entry))
+        return Outcome(f"Saved: {describe_decision(decision)}.", problem=problem)
+
+    def reopen(self, problem: str) -> Outcome:
+        with self._work.writing():
+            if (decision := self._detector.decisions.get(problem)) is None:
+                raise ConflictError("That problem is open, so there is no decision to take back.")
+            self._save(Step(DecisionEntry(problem, decision), DecisionEntry(problem)))
+        return Outcome(f"Taken back: {describe_decision(decision)}.", problem=problem)
+
+    def repaired(self) -> Repaired:
+        """Under every label and decision so far, so it waits for the findings."""
+        self.wait_for_findings()
+        if failure := self._work.refresher.latest.failure:
+            raise UsageError(f"The findings could not be updated: {failure}")
+        return Repaired(self._findings())
 
     def next_row(self) -> RowView | None:
         """The row worth labelling next; None once every row is labelled or skipped."""
-        with self._current():
+        with self._work.current():
             row = self._detector.ask()
             return None if row is None else self.row(row)
 
     def row(self, row: int) -> RowView:
         self._check(row)
-        with self._current():
-            self._shown[row] = self._follower.rows.get(row)
-            label = self._label_of(row)
-            cells = self._detector.inspect(row).iter_rows(named=True)
-            views = [self._cell_view(cell, label) for cell in cells]
+        with self._work.current():
+            entry = self._follower.rows.get(row)
+            self._history.see(row, entry)
+            verdicts, cells = verdicts_of(entry), self._detector.inspect(row).iter_rows(named=True)
+            views = [self._cell_view(cell, verdicts.get(cell["column"])) for cell in cells]
         structure = next((odd.reason for odd in self.table.odd_rows if odd.row == row), None)
         return RowView(row, int(self.table.source_rows[row]), views, structure)
 
     def context(self, row: int, column: str) -> Context:
         self._check(row, [column])
-        with self._lock:
-            keys = self._detector.related(column)
-        return self._contexts.context(row, column, keys)
+        return self._work.contexts.context(row, column, self._detector.related(column))
 
     def label(
         self, row: int, wrong: Collection[str] = (), corrections: Mapping[str, str] | None = None
@@ -90,31 +145,38 @@ class Session:
         marked = frozenset({*wrong, *(corrections or {})})
         self._check(row, marked)
         right = frozenset(self.table.cells.columns) - marked
-        return self._save_row(row, RowLabel(marked, right, self._changing(row, corrections or {})))
+        mended = self._changing(row, corrections or {})
+        with self._work.writing():
+            old = self._label_of(row)
+            return self._save_row(row, RowLabel(marked, right, mended, old.structure))
 
     def label_cell(
-        self, row: int, column: str, wrong: bool, correction: str | None = None
+        self, row: int, column: str | None, wrong: bool, correction: str | None = None
     ) -> Outcome:
-        """Judge one cell, keeping what anyone has said of the rest of its row."""
-        self._check(row, [column])
-        with self._writing():
+        """Judge one cell or, with no column, a whole-row finding. The rest stays as it was."""
+        self._check(row, [] if column is None else [column])
+        with self._work.writing():
             old = self._label_of(row)
-            corrections = {name: new for name, new in old.corrections.items() if name != column}
-            if wrong and correction is not None:
-                corrections |= self._changing(row, {column: correction})
-            self._shown.pop(row, None)
-            if wrong:
-                label = RowLabel(old.wrong | {column}, old.right - {column}, corrections)
+            if column is None:
+                label = replace(old, structure=wrong)
             else:
-                label = RowLabel(old.wrong - {column}, old.right | {column}, corrections)
-            return self._save_row(row, label)
+                mended = {name: new for name, new in old.corrections.items() if name != column}
+                if wrong and correction is not None:
+                    mended |= self._changing(row, {column: correction})
+                marked = old.wrong | {column} if wrong else old.wrong - {column}
+                label = RowLabel(marked, (old.right | {column}) - marked, mended, old.structure)
+            outcome = self._save_row(row, label, cell=self._verdict(row, column))
+            return replace(outcome, cell=self._verdict(row, column))
 
     def skip(self, row: int) -> Outcome:
         """Don't know. Cells of the row that are already judged stay judged."""
         self._check(row)
-        with self._writing():
-            entry = self._follower.rows.get(row)
-            return self._save_row(row, entry.label if entry else None, skipped=True)
+        with self._work.writing():
+            entry = self._row_entry(row)
+            self._save_row(row, entry.label, skipped=True)
+        if entry.label is None:
+            return Outcome(f"Saved row {entry.source_row}: skipped.", row)
+        return Outcome(f"Row {entry.source_row} keeps its label: {describe_row(entry)}.", row)
 
     def clear(self, row: int) -> Outcome:
         self._check(row)
@@ -125,145 +187,123 @@ class Session:
         if not self._follower.can_apply(choice):
             what = "column, kind of error or smell" if choice.value is None else "column"
             raise UsageError(f"There is no {what} called {choice.name!r}. Check its spelling.")
-        with self._writing():
-            before = ChoiceEntry(choice, choice in self._follower.choices)
-            self._save(None, before, ChoiceEntry(choice, active))
+        with self._work.writing():
+            entry = ChoiceEntry(choice, active)
+            self._save(Step(self._standing(entry), entry))
         return Outcome(f"{'Saved' if active else 'Taken back'}: {describe_choice(choice)}.")
 
     def undo(self) -> Outcome:
-        """Take back this session's latest step, never another writer's."""
-        with self._writing():
-            if not self._history:
-                raise UsageError("There is nothing to undo from this run.")
-            row, before, written = self._history[-1]
-            if row is not None and _said(self._follower.rows.get(row)) != _said(written):
-                self._history.pop()
-                raise UsageError(
-                    f"Row {self.table.source_rows[row]} has since been labelled in another "
-                    "window, so it was left as it is. Open the row to change it."
+        """Take back this window's latest step, never another's."""
+        with self._work.writing():
+            if not (steps := self._history.steps):
+                raise UsageError("There is nothing to undo in this window.")
+            step, undone = steps[-1], describe_entry(steps[-1].written)
+            if self._standing(step.written, step.row) != step.written:
+                steps.pop()
+                raise ConflictError(
+                    f"Not undone, as another window has changed it since: {undone}."
                 )
-            self._file.append(before)
-            self._history.pop()
-            self._catch_up()
-        if isinstance(written, ChoiceEntry):
-            taken_back = "" if written.active else "taking back "
-            return Outcome(f"Undone: {taken_back}{describe_choice(written.choice)}.")
-        return Outcome(f"Undone: row {written.source_row}, {describe_row(written)}.", row)
-
-    def status(self) -> Status:
-        with self._current():
-            latest = self._refresher.latest
-            labelled = sum(entry.label is not None for entry in self._follower.rows.values())
-            return Status(
-                labelled=labelled,
-                skipped=len(self._follower.rows) - labelled,
-                can_undo=bool(self._history),
-                revision=latest.revision,
-                updating=latest.revision < self._refresher.requested,
-                failure=latest.failure,
-                flagged=latest.errors.height,
-                by_column=latest.by_column,
-                by_kind=latest.by_kind,
-                smells=latest.smells.height,
-                stability=latest.stability,
-                warnings=self._follower.warnings(),
-            )
-
-    def wait_for_findings(self, timeout: float | None = None) -> bool:
-        return self._refresher.wait(timeout)
+            self._work.append(step.before)
+            steps.pop()
+            if step.row is not None:
+                self._history.see(step.row, self._follower.rows.get(step.row))
+        problem = step.written.problem if isinstance(step.written, DecisionEntry) else None
+        return Outcome(f"Undone: {undone}.", step.row, step.cell, problem)
 
     def findings(
-        self, column: str | None = None, kind: str | None = None, start: int = 0, count: int = 50
+        self,
+        column: str | None = None,
+        kind: str | None = None,
+        seen: Collection[Cell] = (),
+        count: int = 50,
     ) -> FindingsPage:
-        with self._current():
-            judged = [
-                (row, name)
-                for row, label in self._detector.labels.items()
-                for name in label.wrong | label.right
-            ]
-        latest = self._refresher.latest
-        left_out = pl.DataFrame(judged, {"row": pl.Int64, "column": pl.String}, orient="row")
-        errors = latest.errors.join(left_out, ["row", "column"], "anti", maintain_order="left")
-        if column is not None:
-            errors = errors.filter(column=column)
-        if kind is not None:
-            errors = errors.filter(kind=kind)
-        if not 0 <= start < errors.height:
-            start = 0
-        shown = errors.slice(start, count).to_dicts()
-        return FindingsPage(latest.revision, errors.height, start, shown)
+        self._findings()
+        filters = {"column": column, "kind": kind}
+        with self._work.current():
+            revision = self._work.refresher.latest.revision
+            errors = unjudged(self._findings(), self._follower.rows)
+        chosen = {name: value for name, value in filters.items() if value is not None}
+        return page_of(errors, revision, chosen, seen, count)
 
     def smells(self) -> list[dict[str, Any]]:
-        return self._refresher.latest.smells.to_dicts()
+        return self._findings().smells.to_dicts()
 
-    def decisions(self) -> Decisions:
-        with self._current():
-            rows = [
-                Decision(row, int(self.table.source_rows[row]), describe_row(entry))
-                for row, entry in reversed(self._follower.rows.items())
-            ]
+    def saved(self) -> Saved:
+        with self._work.current():
+            rows = []
+            for row, entry in reversed(self._follower.rows.items()):
+                self._history.see(row, entry)
+                rows.append(SavedRow(row, int(self.table.source_rows[row]), describe_row(entry)))
             choices = [(choice, describe_choice(choice)) for choice in self._follower.choices]
-        return Decisions(rows, choices)
+            decided = reversed([*self._detector.decisions.items()])
+        return Saved(rows, choices, [(key, describe_decision(one)) for key, one in decided])
 
-    @contextmanager
-    def _current(self) -> Iterator[None]:
-        """Hold the detector, with other writers' labels applied."""
-        with self._lock:
-            self._catch_up()
-            yield
+    def _findings(self) -> Findings:
+        """The first call waits until the table is judged, so it must not hold the detector."""
+        if (findings := self._work.findings()) is None:
+            self._work.refresher.wait()
+            findings = self._work.findings()
+        if findings is None:
+            failure = self._work.refresher.latest.failure
+            raise UsageError(f"The table could not be judged: {failure}")
+        return findings
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._lock, self._file.locked(), self._current():
-            yield
+    def _save_row(
+        self, row: int, label: RowLabel | None, skipped: bool = False, cell: Verdict | None = None
+    ) -> Outcome:
+        with self._work.writing():
+            old = self._row_entry(row)
+            entry = replace(old, label=label, skipped=skipped)
+            if self._history.would_overwrite(row, old, entry):
+                self._history.see(row, old)
+                raise ConflictError(
+                    f"Not saved: row {old.source_row} was just labelled in another window "
+                    f"({describe_row(old)}). Do it again to replace that."
+                )
+            self._save(Step(old, entry, row, cell))
+            self._history.wrote(row, old, entry)
+        return Outcome(f"Saved row {entry.source_row}: {describe_row(entry)}.", row)
 
-    def _catch_up(self) -> None:
-        if self._follower.catch_up():
-            self._refresher.request(self._detector)
+    def _save(self, step: Step) -> None:
+        """A step that changes nothing is not kept, so that every undo undoes something."""
+        if step.written != step.before:
+            self._work.append(step.written)
+            self._history.steps.append(step)
 
-    def _save_row(self, row: int, label: RowLabel | None, skipped: bool = False) -> Outcome:
-        key, source_row = key_of(self.table.cells, row), int(self.table.source_rows[row])
-        entry = RowEntry(key, source_row, label, skipped)
-        with self._writing():
-            old = self._follower.rows.get(row)
-            unseen = self._shown.pop(row, old) != old
-            self._save(row, RowEntry(key, source_row, *_said(old)), entry)
-        message = f"Saved row {source_row}: {'skipped' if skipped else describe_row(entry)}."
-        if unseen and old and old.label not in (None, label):
-            message += (
-                f" This replaces a label just given in another window ({describe_row(old)}); "
-                "undo brings that back."
-            )
-        return Outcome(message, row)
+    def _standing(self, entry: Entry, row: int | None = None) -> Entry:
+        """What is in force for the row, choice or problem that `entry` is about."""
+        if isinstance(entry, ChoiceEntry):
+            return ChoiceEntry(entry.choice, entry.choice in self._follower.choices)
+        if isinstance(entry, DecisionEntry):
+            return DecisionEntry(entry.problem, self._detector.decisions.get(entry.problem))
+        assert row is not None
+        return self._row_entry(row)
 
-    def _save(self, row: int | None, before: Entry, entry: Entry) -> None:
-        self._file.append(entry)
-        self._history.append((row, before, entry))
-        self._catch_up()
+    def _row_entry(self, row: int) -> RowEntry:
+        entry = RowEntry(key_of(self.table.cells, row), int(self.table.source_rows[row]))
+        saved = self._follower.rows.get(row, entry)
+        return replace(entry, label=saved.label, skipped=saved.skipped)
 
     def _label_of(self, row: int) -> RowLabel:
         entry = self._follower.rows.get(row)
         return (entry and entry.label) or RowLabel()
+
+    def _verdict(self, row: int, column: str | None) -> Verdict:
+        return verdicts_of(self._follower.rows.get(row)).get(column, Verdict(column))
 
     def _changing(self, row: int, corrections: Mapping[str, str]) -> dict[str, str]:
         """Without corrections that repeat the cell: they would teach that nothing is to mend."""
         values = self.table.cells.row(row, named=True)
         return {column: new for column, new in corrections.items() if new != values[column]}
 
-    def _cell_view(self, cell: dict[str, Any], label: RowLabel) -> CellView:
-        column = cell["column"]
-        judged = column in label.wrong or column in label.right
+    def _cell_view(self, cell: dict[str, Any], verdict: Verdict | None) -> CellView:
         return CellView(
-            column=column,
-            value=cell["value"],
-            suspect=not judged and cell["probability"] >= self._detector.threshold,
-            probability=cell["probability"],
-            kind=cell["kind"],
-            reason=cell["reason"],
-            suggestion=cell["suggestion"],
-            wrong=column in label.wrong if judged else None,
-            correction=label.corrections.get(column),
-            ignored=column in self._detector.ignore,
+            **{name: cell[name] for name in ("column", "value", "probability")},
+            **{name: cell[name] for name in ("kind", "reason", "suggestion")},
+            suspect=verdict is None and cell["probability"] >= self._detector.threshold,
+            wrong=verdict.wrong if verdict else None,
+            correction=verdict.correction if verdict else None,
+            ignored=cell["column"] in self._detector.ignore,
         )
 
     def _check(self, row: int, columns: Collection[str] = ()) -> None:
@@ -271,7 +311,3 @@ class Session:
             raise UsageError(f"{self.table.name} has no row at position {row}.")
         if unknown := set(columns) - set(self.table.cells.columns):
             raise UsageError(f"{self.table.name} has no column {min(unknown)!r}.")
-
-
-def _said(entry: Entry | None) -> tuple[RowLabel | None, bool]:
-    return (entry.label, entry.skipped) if isinstance(entry, RowEntry) else (None, False)

@@ -1,6 +1,8 @@
 """Whether more labels still change the findings."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -30,8 +32,7 @@ class StabilityWatch:
     def observe(self, flagged: Ints, labelled_rows: int) -> Stability:
         """Take the distinct numbers of the flagged cells after `labelled_rows` whole rows."""
         # Measured from where the steady run began, so that small moves cannot add up unseen.
-        drift = len(np.setxor1d(self._anchor, flagged, assume_unique=True))
-        moved = drift > TOLERANCE * len(self._anchor)
+        moved = _has_moved(self._anchor, flagged)
         if self._previous is None or moved or labelled_rows < self._anchor_rows:
             self._anchor, self._anchor_rows = flagged, labelled_rows
         previous = flagged if self._previous is None else self._previous
@@ -44,3 +45,17 @@ class StabilityWatch:
             added=len(flagged) - kept,
             removed=len(previous) - kept,
         )
+
+    def recall(self, flagged: Ints, labelled_rows: int, earlier: Iterable[Ints]) -> Stability:
+        """`observe`, for labels from an earlier run. `earlier` goes back one row at a time."""
+        self._previous = self._anchor = flagged
+        self._anchor_rows = labelled_rows
+        for before in islice(earlier, ROWS_TO_SETTLE):
+            if _has_moved(before, flagged):
+                break
+            self._anchor, self._anchor_rows = before, self._anchor_rows - 1
+        return self.observe(flagged, labelled_rows)
+
+
+def _has_moved(before: Ints, after: Ints) -> bool:
+    return len(np.setxor1d(before, after, assume_unique=True)) > TOLERANCE * len(before)

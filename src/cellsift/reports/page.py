@@ -10,7 +10,7 @@ from markupsafe import Markup
 from rapidfuzz.distance import Prefix
 
 from cellsift.findings.findings import Findings
-from cellsift.reports.examples import examples_of
+from cellsift.reports.examples import with_examples
 from cellsift.reports.excerpt import Limits, excerpt_of, taking_turns
 from cellsift.reports.palette import KIND_COLOURS
 from cellsift.reports.summary import WHERE_ALL_ARE, WHOLE_ROW
@@ -84,16 +84,9 @@ def write(findings: Findings, path: Path) -> list[str]:
 
 
 def _problems(findings: Findings) -> list[dict[str, Any]]:
-    examples = examples_of(findings.errors).with_columns(changes=pl.len().over("problem"))
-    examples = _from_the_difference(
-        examples.group_by("problem", maintain_order=True).head(EXAMPLES)
-    )
-    examples = examples.with_columns(_cut(examples[name]) for name in ("value", "suggestion"))
-    by_problem = examples.group_by("problem").agg(
-        pl.col("changes").first(), examples=pl.struct("value", "suggestion", "cells")
-    )
-    problems = findings.problems.select("problem", "column", "kind", "reason", "cells", "repair")
-    return problems.join(by_problem, "problem", maintain_order="left").to_dicts()
+    cells = _from_the_difference(findings.errors)
+    cells = cells.with_columns(_cut(cells[name]) for name in ("value", "suggestion"))
+    return with_examples(findings.problems, cells, EXAMPLES)
 
 
 def _flagged(findings: Findings, start: int) -> pl.DataFrame:

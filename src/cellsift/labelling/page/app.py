@@ -1,18 +1,27 @@
-"""The page's routes: each turns a request into one call on the session."""
+"""The page's routes: each turns a request into one call on its window's session."""
 
 import mimetypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
-from flask import Blueprint, Flask, render_template, request
+from flask import Blueprint, Flask, abort, render_template, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
 from cellsift.errors import CellsiftError, UsageError
+from cellsift.labelling.history import ConflictError
+from cellsift.labelling.page import requests
 from cellsift.labelling.page.guard import guard
+from cellsift.labelling.page.requests import sent
 from cellsift.labelling.session import Session
 from cellsift.labelling.views import NextStep, Outcome
-from cellsift.storage.label_entries import Choice, checked_field
+from cellsift.reports.templating import shared_files
+from cellsift.storage.label_entries import Choice
+
+Window = Callable[[], Session]
+"""Gives the session of the browser tab that sent the request."""
 
 
 def create_app(session: Session, token: str, next_steps: Sequence[NextStep] = ()) -> Flask:
@@ -21,18 +30,26 @@ def create_app(session: Session, token: str, next_steps: Sequence[NextStep] = ()
     app = Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = 16 * 2**20
     guard(app, token)
-    app.register_blueprint(_reading(session), url_prefix=f"/{token}/api")
-    app.register_blueprint(_writing(session), url_prefix=f"/{token}/api")
+    shared, session_of = shared_files(), cache(lambda window: session.another_window())
+    for routes in (_reading, _writing, _repairing):
+        blueprint = routes(lambda: session_of(request.headers.get("Cellsift-Window")))
+        app.register_blueprint(blueprint, url_prefix=f"/{token}/api")
 
     @app.get(f"/{token}/")
     def page() -> str:
-        return render_template(
-            "page.html", table=session.table, labels_path=session.labels_path, steps=next_steps
-        )
+        legend = Markup(shared["legend.html"])
+        return render_template("page.html", session=session, steps=next_steps, legend=legend)
+
+    @app.get(f"/{token}/shared/<name>")
+    def shared_file(name: str) -> ResponseReturnValue:
+        if name not in shared:
+            abort(404)
+        return app.response_class(shared[name], mimetype=mimetypes.guess_type(name)[0])
 
     @app.errorhandler(CellsiftError)
     def explain(error: CellsiftError) -> ResponseReturnValue:
-        return {"error": str(error)}, 400 if isinstance(error, UsageError) else 409
+        is_misuse = isinstance(error, UsageError) and not isinstance(error, ConflictError)
+        return {"error": str(error)}, 400 if is_misuse else 409
 
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> ResponseReturnValue:
@@ -41,83 +58,119 @@ def create_app(session: Session, token: str, next_steps: Sequence[NextStep] = ()
     return app
 
 
-def _reading(session: Session) -> Blueprint:
+def _reading(window: Window) -> Blueprint:
     routes = Blueprint("reading", __name__)
 
     @routes.get("/status")
     def status() -> ResponseReturnValue:
-        return {"status": session.status()}
+        return {"status": window().status()}
+
+    @routes.get("/problems")
+    def problems() -> ResponseReturnValue:
+        return {"problems": window().problems(), "status": window().status()}
+
+    @routes.get("/problems/<problem>")
+    def one_problem(problem: str) -> ResponseReturnValue:
+        return {"problem": window().problem(problem, requests.start())}
+
+    @routes.get("/problems/<problem>/changes/<int:change>")
+    def change_cells(problem: str, change: int) -> ResponseReturnValue:
+        cells = window().change_cells(problem, change, requests.start())
+        return {"cells": cells, "columns": window().table.cells.columns}
 
     @routes.get("/next")
     def next_row() -> ResponseReturnValue:
-        return {"row": session.next_row(), "status": session.status()}
+        return {"row": window().next_row(), "status": window().status()}
 
     @routes.get("/rows/<int:row>")
     def one_row(row: int) -> ResponseReturnValue:
-        return {"row": session.row(row)}
+        return {"row": window().row(row)}
 
     @routes.get("/rows/<int:row>/context")
     def context(row: int) -> ResponseReturnValue:
-        return {"context": session.context(row, request.args["column"])}
+        return {"context": window().context(row, request.args["column"])}
 
-    @routes.get("/findings")
+    # A POST, because the cells already seen can outgrow an address.
+    @routes.post("/findings")
     def findings() -> ResponseReturnValue:
-        query = request.args
-        start = query.get("start", 0, type=int)
-        return {"page": session.findings(query.get("column"), query.get("kind"), start)}
+        column, kind = (sent(name, str, optional=True) for name in ("column", "kind"))
+        return {"page": window().findings(column, kind, requests.seen_cells())}
 
     @routes.get("/smells")
     def smells() -> ResponseReturnValue:
-        return {"smells": session.smells()}
+        return {"smells": window().smells()}
 
-    @routes.get("/decisions")
-    def decisions() -> ResponseReturnValue:
-        return {"decisions": session.decisions()}
+    @routes.get("/saved")
+    def saved() -> ResponseReturnValue:
+        return {"saved": window().saved()}
 
     return routes
 
 
-def _writing(session: Session) -> Blueprint:
+def _writing(window: Window) -> Blueprint:
     routes = Blueprint("writing", __name__)
 
-    def saved(outcome: Outcome, **more: object) -> ResponseReturnValue:
-        return {"outcome": outcome, "status": session.status(), **more}
+    def saved(outcome: Outcome, **more: Any) -> ResponseReturnValue:
+        return {"outcome": outcome, "status": window().status(), **more}
+
+    @routes.post("/problems/<problem>/decide")
+    def decide(problem: str) -> ResponseReturnValue:
+        stamp, approved = sent("stamp", str), sent("approved", bool)
+        return saved(window().decide(problem, stamp, approved, requests.amendments()))
+
+    @routes.post("/problems/<problem>/reopen")
+    def reopen(problem: str) -> ResponseReturnValue:
+        return saved(window().reopen(problem))
 
     @routes.post("/rows/<int:row>/label")
     def label(row: int) -> ResponseReturnValue:
-        outcome = session.label(row, _sent("wrong", list), _sent("corrections", dict))
-        return saved(outcome, row=session.next_row())
+        outcome = window().label(row, sent("wrong", list), sent("corrections", dict))
+        return saved(outcome, row=window().next_row())
 
     @routes.post("/rows/<int:row>/skip")
     def skip(row: int) -> ResponseReturnValue:
-        return saved(session.skip(row), row=session.next_row())
+        return saved(window().skip(row), row=window().next_row())
 
     @routes.post("/rows/<int:row>/clear")
     def clear(row: int) -> ResponseReturnValue:
-        return saved(session.clear(row))
+        return saved(window().clear(row))
 
     @routes.post("/rows/<int:row>/cell")
     def label_cell(row: int) -> ResponseReturnValue:
-        column, correction = _sent("column", str), _sent("correction", str, optional=True)
-        return saved(session.label_cell(row, column, _sent("wrong", bool), correction))
+        column, correction = (sent(name, str, optional=True) for name in ("column", "correction"))
+        return saved(window().label_cell(row, column, sent("wrong", bool), correction))
 
     @routes.post("/choices")
     def choose() -> ResponseReturnValue:
-        choice = Choice(_sent("name", str), _sent("value", str, optional=True))
-        return saved(session.choose(choice, _sent("active", bool)))
+        choice = Choice(sent("name", str), sent("value", str, optional=True))
+        return saved(window().choose(choice, sent("active", bool)))
 
     @routes.post("/undo")
     def undo() -> ResponseReturnValue:
-        return saved(session.undo())
+        return saved(window().undo())
 
     return routes
 
 
-def _sent(name: str, kind: type, optional: bool = False) -> Any:
-    body = request.get_json()
-    if not isinstance(body, dict):
-        raise UsageError("The request must be a JSON object.")
-    try:
-        return None if optional and body.get(name) is None else checked_field(body, name, kind)
-    except ValueError as error:
-        raise UsageError(f"The request makes no sense: {error}.") from error
+def _repairing(window: Window) -> Blueprint:
+    routes = Blueprint("repairing", __name__)
+    as_bytes = {"Content-Type": "application/octet-stream"}
+
+    @routes.get("/preview")
+    def preview() -> ResponseReturnValue:
+        copy = window().repaired()
+        return {"preview": copy.preview(), "copy": copy.copy_name, "changes": copy.changes_name}
+
+    @routes.get("/preview/<problem>")
+    def changes(problem: str) -> ResponseReturnValue:
+        return {"changes": window().repaired().changes(problem, requests.start())}
+
+    @routes.get("/download/copy")
+    def download_copy() -> ResponseReturnValue:
+        return window().repaired().copy_bytes(), as_bytes
+
+    @routes.get("/download/changes")
+    def download_changes() -> ResponseReturnValue:
+        return window().repaired().changes_bytes(), as_bytes
+
+    return routes

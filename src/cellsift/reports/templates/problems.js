@@ -26,7 +26,6 @@ function drawProblems(totals, actions, most = problemsShown) {
 
 function problemItem(at, { flagged, listed }, actions) {
   const problem = data.problems[at];
-  const others = problem.changes - problem.examples.length;
   const show = button(state.problem === at ? "Show all problems" : "Show cells", () => actions.openProblem(at), ".show-cells");
   show.dataset.key = `problem ${at}`;
   return make(
@@ -40,12 +39,7 @@ function problemItem(at, { flagged, listed }, actions) {
       flagged < problem.cells && make("p.cut-note", {}, `${number(flagged)} of them pass the filters.`),
       listed < flagged && make("p.cut-note", {}, `This report lists ${number(listed)} of them.`),
     ),
-    make(
-      "ul.examples",
-      {},
-      problem.examples.map((one) => make("li", {}, example(one, 60))),
-      others > 0 && make("li.quiet", {}, `and ${number(others)} more`),
-    ),
+    exampleList(problem, 60),
     make(
       "div.fate",
       {},

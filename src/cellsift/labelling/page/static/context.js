@@ -1,60 +1,56 @@
 // The panel beside the selected cell: why it is suspect, the rows sharing its key, common values.
 
-import { button, byId, counted, fill, make, number, shown } from "./dom.js";
+import { button, byId, counted, fill, make, number } from "../shared/dom.js";
+import { sentence, shown } from "../shared/text.js";
+import { keyHint } from "./controls.js";
 import { choose, get } from "./server.js";
 
 const panel = byId("context");
-const narrow = matchMedia("(max-width: 860px)");
-let anchor = null;
-let turn = 0;
+let subject = null;
 
-narrow.onchange = () => place();
-
-/** `cell` has row, column, value, and maybe suspect, kind, reason and ignored. */
-export async function showContext(cell, item, withRow = false) {
-  const mine = ++turn;
-  const answer = await get(`rows/${cell.row}/context`, { column: cell.column });
-  if (!answer || mine !== turn) return;
-  const { context } = answer;
+/** `cell` has row, column, value, and maybe suspect and reason. A whole row has no column. */
+export async function showContext(cell, withRow = false) {
+  subject = cell;
+  // All that can be acted on is drawn at once, so nothing of the last cell outlives its selection.
+  const evidence = make("div.evidence");
   fill(
     panel,
-    make("h2", {}, shown(cell.column)),
-    make("p.subject", {}, shown(cell.value, 5000)),
-    cell.suspect && cell.reason && make("p.why", {}, cell.reason),
-    withRow && rowSection(context),
-    context.peers && peersSection(context),
-    commonSection(context),
-    make(
-      "div.choices",
-      {},
-      button("Accept this value everywhere in the column", () => choose(cell.column, cell.value)),
-      !cell.ignored && button("Ignore this column", () => choose(cell.column)),
-    ),
-  );
-  anchor = item;
+    make("h2", {}, cell.column === null ? "The whole row" : shown(cell.column)),
+    make("p.subject", {}, shown(cell.value, 600)),
+    cell.suspect && cell.reason && make("p.why", {}, sentence(cell.reason)),
+    evidence,
+    cell.column !== null &&
+      make(
+        "div.choices",
+        {},
+        button(["Accept this value everywhere in the column", keyHint("v")], contextKeys.v),
+        button(["Ignore this column", keyHint("i")], contextKeys.i),
+      ),
+  ).scrollTop = 0;
   panel.hidden = false;
-  place();
+  if (cell.column === null) return;
+  const context = (await get(`rows/${cell.row}/context`, { column: cell.column }))?.context;
+  if (!context) return;
+  const row = withRow && make("section", {}, make("h3", {}, "This row"), rowPairs(context.row, cell.column));
+  fill(evidence, row, context.peers && peersSection(context), commonSection(context));
 }
 
 export function hideContext() {
-  turn += 1;
-  anchor = null;
+  subject = null;
   panel.hidden = true;
-  place();
 }
 
-/** A narrow window has no room at the side, so the panel opens under its cell. */
-function place() {
-  const parent = narrow.matches && anchor ? anchor : document.querySelector("main");
-  if (panel.parentNode === parent) return;
-  parent.append(panel);
-  anchor?.scrollIntoView({ block: "nearest" });
-}
+const hasColumn = () => subject !== null && subject.column !== null;
+export const contextKeys = {
+  v: () => hasColumn() && choose(subject.column, subject.value),
+  i: () => hasColumn() && choose(subject.column),
+};
 
-function rowSection({ row, column }) {
+/** A whole row in little space, from pairs of column and value. */
+export function rowPairs(pairs, column) {
   const pairOf = ([name, text]) =>
     make(name === column ? "li.own" : "li", {}, make("small", {}, shown(name, 30)), " ", shown(text, 40));
-  return make("section", {}, make("h3", {}, "This row"), make("ul.pairs", {}, row.map(pairOf)));
+  return make("ul.pairs", {}, pairs.map(pairOf));
 }
 
 function peersSection({ peers, column, value }) {
@@ -65,7 +61,7 @@ function peersSection({ peers, column, value }) {
       make("th", { scope: "row" }, sourceRow),
       texts.map((text, at) => make(peers.columns[at] === column ? "td.focus" : "td", {}, shown(text, 40))),
     );
-  const names = ["Row", ...peers.columns].map((name) => make("th", {}, shown(name, 40)));
+  const names = ["Row", ...peers.columns].map((name) => make("th", { scope: "col" }, shown(name, 40)));
   return make(
     "section.peers",
     {},
@@ -73,7 +69,7 @@ function peersSection({ peers, column, value }) {
     peers.key !== column && bars(peers.values, value),
     make(
       "div.scroller",
-      {},
+      { tabIndex: 0, role: "group", ariaLabel: "Rows with the same key" },
       make("table", {}, make("thead", {}, make("tr", {}, names)), make("tbody", {}, peers.rows.map(rowOf))),
     ),
   );

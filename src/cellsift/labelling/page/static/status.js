@@ -1,17 +1,19 @@
 // The counts at the top, and the sign that the findings have stopped changing.
 
-import { byId, counted, fill, make, number } from "./dom.js";
+import { byId, counted, fill, make, number } from "../shared/dom.js";
 
 export function showStatus(status) {
   byId("labelled").textContent = number(status.labelled);
+  byId("labelled-cells").textContent = status.labelled_cells ? `and ${counted(status.labelled_cells, "cell")}` : "";
   byId("undo").disabled = !status.can_undo;
   document.body.classList.toggle("updating", status.updating);
   showWarnings(status);
   if (!status.revision) return;
 
+  const { flagged, repaired, unjudged, undecided, smells } = status.counts;
+  const figures = { flagged, repaired, "findings-count": unjudged, "problems-count": undecided, "smells-count": smells };
+  for (const [id, count] of Object.entries(figures)) byId(id).textContent = number(count);
   const { added, removed } = status.stability;
-  byId("flagged").textContent = byId("findings-count").textContent = number(status.flagged);
-  byId("smells-count").textContent = number(status.smells);
   const change = [added && `+${number(added)}`, removed && `−${number(removed)}`];
   byId("change").textContent = status.updating ? "updating…" : change.filter(Boolean).join(" ");
   showStability(status.stability);

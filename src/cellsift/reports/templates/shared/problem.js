@@ -1,6 +1,6 @@
 // A problem and its cells, drawn alike in the report and the labelling page.
 
-import { counted, make } from "./dom.js";
+import { counted, make, number } from "./dom.js";
 import { brief, change, sentence } from "./text.js";
 
 const REPAIRS = { applied: "fix repairs it", proposed: "repair needs approval", none: "no repair known" };
@@ -20,8 +20,15 @@ export const problemTitle = ({ column, kind, cells }, draw = brief) => [
 
 export const problemSentence = ({ reason }) => make("span.sentence", {}, sentence(reason));
 
+/** How many distinct changes a problem has beyond its examples. */
+export const otherChanges = ({ changes, examples }) =>
+  changes > examples.length && make("small", {}, ` and ${counted(changes - examples.length, "other")}`);
+
+export const exampleList = (problem, limit) =>
+  make("ul.examples", {}, problem.examples.map((one, at, all) => make("li", {}, example(one, limit), at === all.length - 1 && otherChanges(problem))));
+
 /** One value of a problem, its repair, and how many cells hold it. */
 export const example = ({ value, suggestion, cells }, limit, canOpen) => [
   change(value, suggestion, limit, canOpen),
-  cells > 1 && make("span.quiet.times", {}, ` ×${cells.toLocaleString("en")}`),
+  cells > 1 && make("span.quiet.times", {}, ` ×${number(cells)}`),
 ];
