@@ -19,7 +19,7 @@ from cellsift.model import Model
 from cellsift.pipeline import draw_reference
 from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
 from cellsift.spark import plan
-from cellsift.spark.source import Source
+from cellsift.spark.source import OrderBy, Source
 from cellsift.storage.labels_file import LabelsFile
 from cellsift.support.atomic import check_writable
 from cellsift.support.progress import report
@@ -40,9 +40,14 @@ class Detector(one_machine.Detector):
     seed: int
     _fitted: _Fitted | None = None
 
-    def fit(self, frame: DataFrame, /, id_column: str | None = None) -> Self:  # type: ignore[override]
-        """Learn from a sample, the only rows that reach the driver. Earlier labels are dropped."""
-        source = Source(frame, id_column)
+    def fit(
+        self, frame: DataFrame, /, id_column: str | None = None, *, order_by: OrderBy = None
+    ) -> Self:  # type: ignore[override]
+        """Learn from a sample, the only rows that reach the driver. Earlier labels are dropped.
+
+        `order_by` names the column, or columns, that give the rows the order of a file's.
+        """
+        source = Source(frame, id_column, order_by)
         plan.check_id_name(source)
         # A whole number that only names its row has no spelling to get wrong.
         headers = [h for h in source.headers if h != source.id_column or not source.is_numbered]
@@ -60,7 +65,8 @@ class Detector(one_machine.Detector):
         name = "table" if size == source.rows else f"sample of {source.rows:,} rows"
         table = Table(cells, _numbers(source, ids), name)
         learned = np.arange(len(ids)), source.rows, shares
-        self.adopt(Model(table, Layout.of(cells), *learned, self.method, self.seed))
+        model = Model(table, Layout.of(cells), *learned, self.method, self.seed, self.rules)
+        self.adopt(model.prepared())
         self._fitted = _Fitted(source, ids)
         return self
 
@@ -70,6 +76,7 @@ class Detector(one_machine.Detector):
         /,
         id_column: str | None = None,
         *,
+        order_by: OrderBy = None,
         partitions: int | None = None,
     ) -> DataFrame:
         """The flagged cells of the fitted DataFrame or, given one, of another with its columns.
@@ -78,15 +85,19 @@ class Detector(one_machine.Detector):
         in `partitions` tasks: by default, one for every 1,500,000 cells.
         """
         self.model  # noqa: B018  (it says what to do if there is none)
+        fitted = self._fitted.source if self._fitted else None
         if frame is None:
-            source = self._own("Give detect() the DataFrame to judge, and its id_column.").source
-            if id_column not in (None, source.id_column):
+            fitted = self._own("Give detect() the DataFrame to judge, and its id_column.").source
+            if id_column not in (None, fitted.id_column):
                 raise UsageError("To use another id_column, give detect() the DataFrame too.")
-        elif id_column is None and self._fitted:
-            source = Source(frame, self._fitted.source.id_column)
-        else:
-            source = Source(frame, id_column)
-        return plan.findings(self, source, partitions)
+            if order_by is not None:
+                raise UsageError("Give order_by to fit(), which learns how the rows follow on.")
+            return plan.findings(self, fitted, partitions, is_later_batch=False)
+        if fitted:
+            id_column = fitted.id_column if id_column is None else id_column
+            order_by = fitted.order_by if order_by is None else order_by
+        source = Source(frame, id_column, order_by)
+        return plan.findings(self, source, partitions, is_later_batch=True)
 
     def id_of(self, row: int) -> Any:
         """The id of a row that `ask` gave."""
@@ -103,6 +114,10 @@ class Detector(one_machine.Detector):
         if found[0] not in fitted.ids:
             self._add_row(cells, _Fitted(fitted.source, fitted.ids + found))
         return self.row_of(found[0])
+
+    def problems(self) -> pl.DataFrame:
+        """The problems that the sample shows, which are those that can be decided on."""
+        return self._detection().review(self.decisions).problems
 
     def smells(self) -> pl.DataFrame:
         """Findings about whole columns, as the sample shows them."""
@@ -136,18 +151,21 @@ class Detector(one_machine.Detector):
 
     def _add_row(self, cells: pl.DataFrame, fitted: _Fitted) -> None:
         """The row can be labelled, but is not among those that statistics are learned from."""
-        model, labels, skipped = self.model, self._labels, self._skipped
+        model, labels, skipped, decisions = self.model, self._labels, self._skipped, self.decisions
         numbers = _numbers(fitted.source, fitted.ids)
         table = Table(pl.concat([model.table.cells, cells]), numbers, model.table.name)
         learned = model.reference_rows, model.table_rows, model.unique_shares
         self.adopt(Model(table, model.layout, *learned, self.method, self.seed))
         self._labels, self._skipped, self._fitted = labels, skipped, fitted
+        self.decisions = decisions
 
 
 def scan(frame: DataFrame, /, id_column: str | None = None, **options: Any) -> DataFrame:
-    """Find the wrong cells with no labels. Takes the options of `Detector`, and `partitions`."""
-    partitions = options.pop("partitions", None)
-    return Detector(**options).fit(frame, id_column).detect(partitions=partitions)
+    """Find the wrong cells with no labels. Takes the options of `Detector`, and of `detect`."""
+    order_by, partitions = options.pop("order_by", None), options.pop("partitions", None)
+    return (
+        Detector(**options).fit(frame, id_column, order_by=order_by).detect(partitions=partitions)
+    )
 
 
 def _numbers(source: Source, ids: list[Any]) -> np.ndarray:

@@ -14,7 +14,7 @@ import pyarrow as pa
 from cellsift.grouping.dependencies import Dependency
 from cellsift.representation.relations.tally import REST, Tally, count
 from cellsift.support.arrays import Hashes
-from cellsift.support.hashing import Index, hash_texts
+from cellsift.support.hashing import Index
 
 ADDRESS = "address"
 """What rows are partitioned by. Any one row's address leads to that row's partition."""
@@ -36,9 +36,9 @@ _ASKER = [ADDRESS, *_GROUP]
 _CLAIM = [*_GROUP, "value", "source"]
 
 
-def deal(tallied: Sequence[Dependency], cells: pl.DataFrame, address: int, shards: int) -> pa.Table:
+def deal(tallies: Sequence[Tally], address: int, shards: int) -> pa.Table:
     """One partition's counts, as `COUNTS`."""
-    entries = _entries(tallied, cells).with_columns((pl.col("key") % shards).alias(SHARD))
+    entries = _entries(tallies).with_columns((pl.col("key") % shards).alias(SHARD))
     lists = _packed(entries, SHARD)
     return _as(lists.with_columns(pl.lit(address).alias(ADDRESS)), COUNTS)
 
@@ -51,7 +51,8 @@ class Answerer:
     """
 
     def __init__(self, tallied: Sequence[Dependency], reference: pl.DataFrame) -> None:
-        self._in_reference = Index(_claim_hashes(_entries(tallied, reference)))
+        known = [count(each, reference) for each in tallied]
+        self._in_reference = Index(_claim_hashes(_entries(known)))
         # Where votes are weighted by their source, a rare value may win.
         self._sourced = [at for at, each in enumerate(tallied) if each.source is not None]
 
@@ -73,31 +74,29 @@ class Answerer:
 
     def _split(self, totals: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The totals that every holder of their key must be told, and the others."""
-        filled, lots = pl.col("value") != "", pl.Series(hash_texts(totals["value"]))
+        filled = pl.col("value") != ""
         # The order in which `Agreement` chooses a rival.
-        totals = totals.sort(*_GROUP, filled, "rows", pl.lit(lots), descending=True)
+        totals = totals.sort(*_GROUP, filled, "rows", "value", descending=True)
         leads = pl.any_horizontal(pl.col(_GROUP).ne_missing(pl.col(_GROUP).shift(2)))
         known = pl.Series(self._in_reference.find(_claim_hashes(totals)) >= 0)
         for_all = leads | ~filled | known | pl.col("dependency").is_in(self._sourced)
         return totals.filter(for_all), totals.filter(~for_all)
 
 
-def whole_tallies(
-    tallied: Sequence[Dependency], cells: pl.DataFrame, answers: pa.Table
-) -> list[Tally]:
-    """The whole table's tallies, as far as they bear on this partition's `cells`."""
+def whole_tallies(own: Sequence[Tally], answers: pa.Table) -> list[Tally]:
+    """The whole table's tallies, as far as they bear on the partition that has these."""
     entries, tallies = _unpacked(answers), []
-    for number, dependency in enumerate(tallied):
+    for number, tally in enumerate(own):
         told = entries.filter(dependency=number)
         keys, sources = (told[name].to_numpy().view(np.uint64) for name in ("key", "source"))
         elsewhere = Tally(keys, told["value"], sources, told["rows"].to_numpy())
-        tallies.append(count(dependency, cells).merged(elsewhere))
+        tallies.append(tally.merged(elsewhere))
     return tallies
 
 
-def _entries(tallied: Sequence[Dependency], cells: pl.DataFrame) -> pl.DataFrame:
+def _entries(tallies: Sequence[Tally]) -> pl.DataFrame:
     # Spark has no unsigned numbers.
-    return pl.concat(
+    parts = (
         pl.DataFrame(
             {
                 "dependency": np.full(len(tally.keys), number, np.int32),
@@ -107,8 +106,9 @@ def _entries(tallied: Sequence[Dependency], cells: pl.DataFrame) -> pl.DataFrame
                 "rows": tally.rows.astype(np.int64),
             }
         )
-        for number, tally in enumerate(count(each, cells) for each in tallied)
+        for number, tally in enumerate(tallies)
     )
+    return pl.concat([pl.DataFrame(_ENTRY.empty_table()), *parts])
 
 
 def _claim_hashes(entries: pl.DataFrame) -> Hashes:

@@ -9,33 +9,40 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from cellsift.detector import Detector
 from cellsift.errors import CellsiftWarning, UsageError
-from cellsift.spark import exchange, tasks
+from cellsift.spark import exchange, ordering, tasks
 from cellsift.spark.exchange import ADDRESS, SHARD
-from cellsift.spark.source import Source
+from cellsift.spark.source import ORDER, Source
 from cellsift.spark.text import ID
 from cellsift.support.wording import listed
 
 _PARTITION_CELLS = 1_500_000
-_ENDS_IN_OFFSET = r":\d\d(\.\d+)?[+-]\d\d:\d\d$"
+_ENDS_IN_OFFSET = r":\d\d(\.\d+)?[+-]\d\d:\d\d($|\x22)"
 
 
-def findings(detector: Detector, source: Source, partitions: int | None) -> DataFrame:
+def findings(
+    detector: Detector, source: Source, partitions: int | None, *, is_later_batch: bool
+) -> DataFrame:
     headers = detector.model.layout.matched(source.headers).headers
     _check(source, partitions)
     if extra := [repr(h) for h in source.headers if h not in (*headers, source.id_column)]:
         message = f"Not judged, because the model has no such column: {listed(extra)}."
         warnings.warn(message, CellsiftWarning, stacklevel=3)
+    if not source.order_by and (note := ordering.note_on_order(detector.model.pipeline)):
+        warnings.warn(note, CellsiftWarning, stacklevel=3)
     needed = -(-source.rows * len(headers) // _PARTITION_CELLS)
     partitions = int(partitions or max(needed, 1))
 
     # Rows are placed by their id alone, so a task that is run again gets the same rows.
     rows = source.typed(headers, _zoned(detector, headers)).withColumn(ADDRESS, sql.xxhash64(ID))
-    rows = rows.repartition(partitions, ADDRESS)
-    answers = _answers(detector, rows, partitions)
-    judging = tasks.Judging(tasks.packed(detector), headers, tasks.releases())
+    settings = partitions, is_later_batch, source.wants_large_text, tasks.releases()
+    job = tasks.Job(tasks.packed(detector), headers, *settings)
+    ordered = _ordered_violations(job, detector, source, rows)
+    rows = rows.drop(ORDER)
+    mixed = rows.unionByName(_answers(job, detector, rows), allowMissingColumns=True)
+    mixed = mixed.unionByName(ordered, allowMissingColumns=True).repartition(partitions, ADDRESS)
     schema = types.StructType([rows.schema[ID], *from_arrow_schema(tasks.FINDING)])
-    mixed = rows.unionByName(answers, allowMissingColumns=True).repartition(partitions, ADDRESS)
-    return mixed.mapInArrow(judging, schema).toDF(source.id_column, *tasks.FINDING.names)
+    found = mixed.mapInArrow(lambda batches: job.judge(batches), schema)
+    return found.toDF(source.id_column, *tasks.FINDING.names)
 
 
 def check_id_name(source: Source) -> None:
@@ -52,17 +59,32 @@ def _check(source: Source, partitions: int | None) -> None:
         raise UsageError(f"partitions is a whole number from 1 up, but {partitions!r} was given.")
 
 
-def _answers(detector: Detector, rows: DataFrame, partitions: int) -> DataFrame:
-    schema, pipeline = from_arrow_schema(exchange.ANSWERS), detector.model.pipeline
-    tallied = pipeline.evidence.tallied
-    if partitions == 1 or not tallied:
-        return rows.sparkSession.createDataFrame([], schema).limit(0)
-    counting = tasks.Counting(tallied, pipeline.table.width, partitions, tasks.releases())
-    counts = rows.mapInArrow(counting, from_arrow_schema(exchange.COUNTS))
-    answerer = exchange.Answerer(tallied, pipeline.reference.cells)
-    shards = counts.repartition(partitions, SHARD).groupBy(SHARD)
-    # Spark tells the form of the function by its parameters, and would count `self`.
-    return shards.applyInArrow(lambda shard: answerer.answer(shard), schema)
+# The tasks are wrapped because Spark tells a function's form by its parameters, `self` included.
+def _answers(job: tasks.Job, detector: Detector, rows: DataFrame) -> DataFrame:
+    schema, tallied = from_arrow_schema(exchange.ANSWERS), tasks.tallied(detector.model)
+    if job.partitions == 1 or not (tallied or job.is_later_batch):
+        return _nothing(rows, schema)
+    counts = rows.repartition(job.partitions, ADDRESS).mapInArrow(
+        lambda batches: job.count(batches), from_arrow_schema(exchange.COUNTS)
+    )
+    answerer = exchange.Answerer(tallied, detector.model.pipeline.reference.cells)
+    shards = counts.repartition(job.partitions, SHARD).groupBy(SHARD)
+    return shards.applyInArrow(lambda shard: job.for_spark(answerer.answer(shard)), schema)
+
+
+def _ordered_violations(
+    job: tasks.Job, detector: Detector, source: Source, rows: DataFrame
+) -> DataFrame:
+    schema = from_arrow_schema(ordering.VIOLATIONS)
+    if not source.order_by or not ordering.ordered_rules(detector.model.pipeline.rules):
+        return _nothing(rows, schema)
+    stretches = max(-(-source.rows * len(job.headers) // ordering.STRETCH_CELLS), 1)
+    in_order = rows.repartitionByRange(stretches, ORDER).sortWithinPartitions(ORDER).drop(ORDER)
+    return in_order.mapInArrow(lambda batches: job.run_in_order(batches), schema)
+
+
+def _nothing(rows: DataFrame, schema: types.StructType) -> DataFrame:
+    return rows.sparkSession.createDataFrame([], schema).limit(0)
 
 
 def _zoned(detector: Detector, headers: tuple[str, ...]) -> list[str]:

@@ -11,7 +11,8 @@ from pyspark.sql import Column, DataFrame, types
 from pyspark.sql import functions as sql
 
 from cellsift.errors import TableError, UsageError
-from cellsift.spark.text import ID, cell_name, cells_text
+from cellsift.spark.text import ID, cell_name, cells_text, with_large_text
+from cellsift.support.unknown import unknown_name
 from cellsift.support.wording import counted, listed
 from cellsift.tables.headers import distinct_names
 
@@ -28,6 +29,9 @@ _HOW_TO_NUMBER = (
     "and save that table first, so that the numbers stay put."
 )
 
+OrderBy = str | Sequence[str] | None
+ORDER = "order"
+
 
 @dataclass(frozen=True)
 class _Survey:
@@ -39,7 +43,7 @@ class _Survey:
 class Source:
     """Columns go by position inside Spark, which would read a dot in a name as a path."""
 
-    def __init__(self, frame: Any, id_column: str | None) -> None:
+    def __init__(self, frame: Any, id_column: str | None, order_by: OrderBy = None) -> None:
         if not isinstance(frame, DataFrame):
             raise TableError(
                 f"cellsift.spark takes a Spark DataFrame, not a {type(frame).__module__}."
@@ -58,6 +62,8 @@ class Source:
                 "Give a column of numbers or text; concat_ws makes one of several."
             )
         self._id = self._column(self.id_column)
+        names = [order_by] if isinstance(order_by, str) else order_by or ()
+        self.order_by = tuple(map(self._order_header, names))
 
     @property
     def rows(self) -> int:
@@ -67,24 +73,30 @@ class Source:
     def is_numbered(self) -> bool:
         return isinstance(self.id_type, types.IntegralType)
 
+    @property
+    def wants_large_text(self) -> bool:
+        settings = self._frame.sparkSession.conf
+        return settings.get("spark.sql.execution.arrow.useLargeVarTypes").lower() == "true"
+
     def typed(self, headers: Sequence[str], zoned: Sequence[str] = ()) -> DataFrame:
-        """The id and these columns, in the form that `cells_text` takes.
+        """The id and these columns, in the form that `cells_text` takes, and what orders them.
 
         A timestamp is the session's wall-clock time, as Spark shows it, unless it is `zoned`.
         """
         cells = (self._typed(header, header in zoned) for header in headers)
+        order = sql.struct(*map(self._column, self.order_by), self._id.alias(ID)).alias(ORDER)
         return self._frame.select(
-            self._id.alias(ID), *(cell.alias(cell_name(at)) for at, cell in enumerate(cells))
+            self._id.alias(ID), order, *(cell.alias(cell_name(at)) for at, cell in enumerate(cells))
         )
 
     def sample(
         self, headers: Sequence[str], size: int, seed: int
     ) -> tuple[list[Any], pl.DataFrame]:
-        """The ids and text of `size` rows, in order of id. Only the ids decide which rows."""
+        """The ids and text of `size` rows, in their order. Only the ids decide which rows."""
         lot = sql.pmod(sql.xxhash64(sql.lit(seed), ID), sql.lit(self.rows))
         # Without the filter, every partition would put forward `size` rows of its own.
         drawn = self.typed(headers).filter(lot < 1.2 * size + 200)
-        return self._fetch(drawn.orderBy(lot, ID).limit(size).orderBy(ID), headers)
+        return self._fetch(drawn.orderBy(lot, ID).limit(size).orderBy(ORDER), headers)
 
     def row(self, headers: Sequence[str], wanted: Any) -> tuple[list[Any], pl.DataFrame]:
         """As `sample`, for the row with this id, if there is one."""
@@ -134,13 +146,22 @@ class Source:
 
     def _typed(self, header: str, zoned: bool) -> Column:
         column, kind = self._column(header), self._fields[header].dataType
-        if isinstance(kind, _TEXT_BY_SPARK):
-            return column.cast("string")
         if isinstance(kind, types.TimestampType) and zoned:
-            return column
+            return _with_offset(column)
         if isinstance(kind, types.TimestampType | types.TimestampNTZType):
             return column.cast("timestamp_ntz" if header in self._survey.timed else "date")
-        return column
+        readable = _readable(kind, zoned)
+        return column if readable == kind else column.cast(readable)
+
+    def _order_header(self, name: Any) -> str:
+        if (header := _header_for(name, self.headers)) is None:
+            raise unknown_name("column to order by", str(name), self.headers)
+        if isinstance(kind := self._fields[header].dataType, (*_NESTED, *_TEXT_BY_SPARK)):
+            raise UsageError(
+                f"Rows cannot be ordered by {header!r}, which is of type {kind.simpleString()}. "
+                "Give order_by a column of numbers, dates or text."
+            )
+        return header
 
     def _filled_hash(self, header: str) -> Column:
         column = self._column(header)
@@ -150,12 +171,14 @@ class Source:
         return sql.when(filled, sql.xxhash64(column.cast("string")))
 
     def _fetch(self, typed: DataFrame, headers: Sequence[str]) -> tuple[list[Any], pl.DataFrame]:
-        names = typed.columns[1:]
+        typed = typed.drop(ORDER)
+        names, is_large = typed.columns[1:], self.wants_large_text
 
         def as_text(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for batch in batches:
                 texts = (each.to_arrow().cast(pa.string()) for each in cells_text(batch, names))
-                yield pa.record_batch([batch[ID], *texts], [ID, *names])
+                table = pa.table([batch[ID], *texts], [ID, *names])
+                yield from (with_large_text(table) if is_large else table).to_batches()
 
         fields = [typed.schema[ID], *(types.StructField(n, types.StringType()) for n in names)]
         fetched = typed.mapInArrow(as_text, types.StructType(fields)).toArrow()
@@ -169,7 +192,34 @@ def _id_header(name: str | None, headers: list[str]) -> str:
         raise UsageError(
             f"Spark's rows have no order, so id_column must name a unique column. {choices}"
         )
-    matches = [name] if name in headers else [h for h in headers if h.lower() == name.lower()]
-    if len(matches) != 1:
+    if (header := _header_for(name, headers)) is None:
         raise UsageError(f"There is no id column {name!r}. {choices}")
-    return matches[0]
+    return header
+
+
+def _header_for(name: Any, headers: list[str]) -> str | None:
+    """Spark's names ignore case."""
+    matches = [name] if name in headers else [h for h in headers if h.lower() == str(name).lower()]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _readable(kind: Any, zoned: bool) -> Any:
+    """The type to cast to, at any depth, so that Arrow's form of it reads as text."""
+    match kind:
+        case types.ArrayType():
+            return types.ArrayType(_readable(kind.elementType, zoned), kind.containsNull)
+        case types.MapType():
+            inner = (_readable(each, zoned) for each in (kind.keyType, kind.valueType))
+            return types.MapType(*inner, kind.valueContainsNull)
+        case types.StructType():
+            fields = ((each.name, _readable(each.dataType, zoned), each.nullable) for each in kind)
+            return types.StructType([types.StructField(*each) for each in fields])
+        case types.TimestampType() if not zoned:
+            return types.TimestampNTZType()
+    return types.StringType() if isinstance(kind, _TEXT_BY_SPARK) else kind
+
+
+def _with_offset(moment: Column) -> Column:
+    """Spark writes it, since Java has names for zones that Polars lacks, such as GMT+05:30."""
+    text = sql.date_format(moment, "yyyy-MM-dd HH:mm:ss.SSSSSSxxx")
+    return sql.regexp_replace(text, r"(\.000)?000(?=[+-]\d\d:)", "")
