@@ -23,13 +23,13 @@ def random_cells(rng, rows, keys):
     return cells.select(pl.all().replace("1", ""))
 
 
-def answered(tallied, parts, reference, shards):
+def answered(tallied, tallies, parts, reference, shards):
     """The answers that each part gets."""
     import pyarrow as pa
 
     from cellsift.spark import exchange
 
-    counts = pa.concat_tables(exchange.deal(tallied, p, at, shards) for at, p in enumerate(parts))
+    counts = pa.concat_tables(exchange.deal(tallies(p), at, shards) for at, p in enumerate(parts))
     answerer = exchange.Answerer(tallied, reference)
     answers = pa.concat_tables(
         answerer.answer(counts.filter(counts["shard"].to_numpy() == shard))
@@ -42,8 +42,11 @@ def told(tallied, parts, reference, shards):
     """Each part's tallies after the exchange."""
     from cellsift.spark.exchange import whole_tallies
 
-    answers = answered(tallied, parts, reference, shards)
-    return [whole_tallies(tallied, *each) for each in zip(parts, answers, strict=True)]
+    def tallies(part):
+        return [count(each, part) for each in tallied]
+
+    answers = answered(tallied, tallies, parts, reference, shards)
+    return [whole_tallies(tallies(part), own) for part, own in zip(parts, answers, strict=True)]
 
 
 def evidence(dependency, tally, reference, cells):
@@ -85,35 +88,43 @@ def test_a_task_that_is_run_again_gives_the_same_records():
     from cellsift.spark import exchange, tasks
 
     cells = random_cells(np.random.default_rng(0), 900, 30)
+    cells = cells.with_columns((pl.col("0") + "x").alias("3"))
     rows = cells.select(pl.all().name.prefix("cell")).with_columns(address=pl.int_range(900))
-    counting = tasks.Counting(TALLIED, cells.width, 2, tasks.releases())
-    answerer = exchange.Answerer(TALLIED, cells.head(10))
+    detector = cellsift.Detector().fit(pl.concat([cells] * 3))
+    job = tasks.Job(tasks.packed(detector), cells.columns, 2, True, False, tasks.releases())
+    answerer = exchange.Answerer(tasks.tallied(detector.model), cells.head(10))
 
     def records(step):
         parts = [part[::step].to_arrow() for part in [*rows.iter_slices(300)][::step]]
-        counts = pa.Table.from_batches(b for part in parts for b in counting(part.to_batches()))
+        counts = pa.Table.from_batches(b for part in parts for b in job.count(part.to_batches()))
         answers = answerer.answer(counts)
         return [sorted(map(str, each.to_pylist())) for each in (counts, answers)]
 
-    assert records(1) == records(-1)
+    assert all(records(1)) and records(1) == records(-1)
 
 
 def test_short_and_long_partitions_find_what_one_machine_does(monkeypatch):
     """The pipeline takes another path for a long batch, and a long partition is cut in slices."""
-    from cellsift.spark import tasks
+    from cellsift.spark import ordering, tasks
 
     monkeypatch.setattr(tasks, "_SLICE_ROWS", 4500)
     table = next(order_chunks(8000)).dirty
     detector = cellsift.Detector().fit(table.head(1000))
+    surging = pl.when(pl.int_range(8000) % 3 == 0).then(pl.lit("held")).otherwise("status")
+    table = table.with_columns(status=surging)
     pipeline, layout = detector.model.pipeline, detector.model.layout
     cells = layout.arrange(table)
     parts = {0: cells[:6000], 6000: cells[6000:7999], 7999: cells[7999:]}
-    judging = tasks.Judging(tasks.packed(detector), layout.headers, tasks.releases())
-    answers = answered(pipeline.evidence.tallied, parts.values(), pipeline.reference.cells, 2)
+    job = tasks.Job(tasks.packed(detector), layout.headers, 3, True, False, tasks.releases())
+    tallied, rules = tasks.tallied(detector.model), job._detector.model.pipeline.rules
+    answers = answered(tallied, job._tallies, parts.values(), pipeline.reference.cells, 2)
+    sent = ordering.found_in(rules, cells, np.arange(8000))
     found = pl.concat(
         errors.with_columns(pl.col("row") + first + start)
         for (first, part), own in zip(parts.items(), answers, strict=True)
-        for start, errors in judging._errors(part, own)
+        for start, errors in job.errors(
+            part, own, [*ordering.received(rules, sent, first + np.arange(len(part)))]
+        )
     )
     found, expected = (
         each.drop("source_row").sort("row", "column").rows()

@@ -1,8 +1,10 @@
 """Spark finds what one machine does."""
 
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -36,10 +38,12 @@ def model(tmp_path_factory):
 @pytest.mark.parametrize("partitions", [None, 5])
 def test_a_saved_model_finds_the_same_however_the_rows_lie(model, dirty, frame, partitions):
     expected = on_one_machine(model, dirty)
-    assert any("other rows with customer_id" in reason for *_, reason, _ in expected)
+    assert any("other rows with customer_id" in reason for *_, reason, _, _ in expected)
     scattered = frame.repartition(3, "note").select(frame.columns[::-1])
-    findings = cellsift.spark.Detector.load(model).detect(scattered, "n", partitions=partitions)
-    assert " ".join(findings.columns) == "n column value probability kind reason suggestion"
+    findings = cellsift.spark.Detector.load(model).detect(
+        scattered, "n", order_by="n", partitions=partitions
+    )
+    assert " ".join(findings.columns) == "n column value probability kind reason suggestion problem"
     assert listed(findings) == expected
 
 
@@ -50,9 +54,11 @@ def test_repeats_are_found_across_partitions(spark, dirty, tmp_path):
     detector.save(model := tmp_path / "ids.cellsift")
     table = pl.concat([known[1500:], known[2000:2010]])
     frame = spark.createDataFrame(table.with_row_index("n").cast({"n": int}).to_arrow())
-    found = listed(cellsift.spark.Detector.load(model).detect(frame, "n", partitions=4))
+    found = listed(
+        cellsift.spark.Detector.load(model).detect(frame, "n", order_by="n", partitions=4)
+    )
     assert found == on_one_machine(model, table)
-    assert sum("is in 2 rows" in reason for *_, reason, _ in found) >= 10
+    assert sum("is in 2 rows" in reason for *_, reason, _, _ in found) >= 10
 
 
 def typed_table(rows):
@@ -81,7 +87,7 @@ def test_typed_columns_read_as_on_one_machine(spark, tmp_path):
     table.insert_column(0, pl.Series("key", ids))
     frame = spark.createDataFrame(table.to_arrow())
     assert dict(frame.dtypes)["seen"] == "timestamp"
-    detector = cellsift.spark.Detector(threshold=0).fit(frame, id_column="KEY")
+    detector = cellsift.spark.Detector(threshold=0).fit(frame, id_column="KEY", order_by="key")
     assert detector.table.cells.equals(cellsift.Detector().fit(table).table.cells)
 
     detector.save(model := tmp_path / "typed.cellsift")
@@ -97,7 +103,7 @@ def test_times_have_offsets_if_the_model_learned_them_so(spark, tmp_path):
     )
     cellsift.Detector(threshold=0).fit(table).save(model := tmp_path / "zoned.cellsift")
     frame = spark.createDataFrame(list(enumerate(times)), "n long, at timestamp")
-    found = listed(cellsift.spark.Detector.load(model).detect(frame, "n"))
+    found = listed(cellsift.spark.Detector.load(model).detect(frame, "n", order_by="n"))
     assert found == on_one_machine(model, table)
     assert found[0][2] == "2025-02-28 17:00:00-07:00"
 
@@ -105,5 +111,99 @@ def test_times_have_offsets_if_the_model_learned_them_so(spark, tmp_path):
 def test_no_rows_have_no_findings_and_strange_columns_are_named(model, frame):
     empty = frame.withColumn("extra", frame.n).filter("n < 0")
     with pytest.warns(CellsiftWarning, match=r"no such column: 'extra'\.$"):
-        findings = cellsift.spark.Detector.load(model).detect(empty, "n", partitions=2)
+        findings = cellsift.spark.Detector.load(model).detect(
+            empty, "n", order_by="n", partitions=2
+        )
     assert findings.collect() == []
+
+
+RULES = """
+format = 1
+
+[[rule]]
+kind = "unique"
+column = "code"
+
+[[rule]]
+kind = "determines"
+keys = ["shop"]
+column = "owner"
+
+[[rule]]
+kind = "expression"
+column = "sold"
+holds = "sold <= stock"
+
+[[rule]]
+kind = "references"
+column = "shop"
+table = "shops.csv"
+key = "name"
+"""
+
+
+def test_stated_rules_hold_across_partitions(spark, tmp_path):
+    (tmp_path / "rules.toml").write_text(RULES)
+    (tmp_path / "shops.csv").write_text("name\n" + "".join(f"s{at}\n" for at in range(20)))
+    rows = [[n, f"c{n}", f"s{n % 20}", f"o{n % 20}", n % 7, 7 + n % 5] for n in range(60)]
+    rows[5][1], rows[6][3], rows[7][4], rows[8][2] = "c50", "o9", 99, "s99"
+    table = pl.DataFrame(rows, ["n", "code", "shop", "owner", "sold", "stock"], orient="row")
+    detector = cellsift.spark.Detector(rules=tmp_path / "rules.toml")
+    detector.fit(spark.createDataFrame(table.to_arrow()), "n", order_by="n")
+    detector.save(model := tmp_path / "ruled.cellsift")
+    found = listed(detector.detect(partitions=4))
+    certain = [(n, column) for n, column, _, probability, *_ in found if probability == 1]
+    assert certain == [(5, "code"), (6, "owner"), (7, "sold"), (8, "shop"), (50, "code")]
+    assert found == on_one_machine(model, table.drop("n"))
+
+
+def test_checks_on_row_order_run_only_with_an_order_column(spark, tmp_path):
+    rng = np.random.default_rng(0)
+    levels = (50 + 30 * np.sin(np.arange(300) / 20) + rng.normal(0, 0.2, 300)).round(1)
+    levels[95] = 78
+    days = [date(2025, 1, 1) + timedelta(at) for at in range(300)]
+    table, ids = pl.DataFrame({"day": days, "level": levels}), rng.permutation(300).tolist()
+    frame = spark.createDataFrame(table.with_columns(n=pl.Series(ids)).sort("n").to_arrow())
+
+    detector = cellsift.spark.Detector().fit(frame, "n", order_by="day")
+    detector.save(model := tmp_path / "levels.cellsift")
+    found = listed(detector.detect(partitions=3))
+    assert [each[:2] for each in found] == [(ids[95], "level")]
+    assert found == on_one_machine(model, table, ids)
+    with pytest.warns(CellsiftWarning, match="in their order were not run.*order_by"):
+        assert listed(cellsift.spark.scan(frame, "n")) == []
+
+
+@contextmanager
+def setting(spark, name, value):
+    before = spark.conf.get(name)
+    spark.conf.set(name, value)
+    try:
+        yield
+    finally:
+        spark.conf.set(name, before)
+
+
+def test_large_text_types(spark, dirty, frame, tmp_path):
+    with setting(spark, "spark.sql.execution.arrow.useLargeVarTypes", "true"):
+        detector = cellsift.spark.Detector().fit(frame.filter("n < 400"), "n", order_by="n")
+        found = listed(detector.detect(partitions=2))
+    detector.save(model := tmp_path / "large.cellsift")
+    assert found and found == on_one_machine(model, dirty.head(400))
+
+
+@pytest.mark.parametrize("zone", ["+05:30", "GMT+05:30"])
+def test_nested_types_read_as_text(spark, zone):
+    with setting(spark, "spark.sql.session.timeZone", zone):
+        frame = spark.range(2).selectExpr(
+            "id",
+            "named_struct('at', timestamp'2024-01-31 09:00:00') AS stamped",
+            "map(array(1), 2) AS keyed",
+            "array(parse_json('[true]')) AS varied",
+        )
+        cells = cellsift.spark.Detector().fit(frame, "id").table.cells
+    assert cells.row(0) == (
+        '{"at": "2024-01-31 09:00:00"}',
+        '[{"key": [1], "value": 2}]',
+        '["[true]"]',
+    )

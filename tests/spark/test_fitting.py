@@ -18,7 +18,7 @@ SAMPLED = 800
 @pytest.fixture
 def fit(monkeypatch):
     monkeypatch.setattr(pipeline, "REFERENCE_ROWS", SAMPLED)
-    return lambda frame, seed=0: cellsift.spark.Detector(seed=seed).fit(frame, id_column="n")
+    return lambda frame, seed=0: cellsift.spark.Detector(seed=seed).fit(frame, "n", order_by="n")
 
 
 @pytest.mark.spark
@@ -103,16 +103,34 @@ def test_a_loaded_model_says_what_it_lacks(frame, dirty, tmp_path):
         detector.detect()
     with pytest.raises(UsageError, match="partitions is a whole number"):
         detector.detect(frame, "n", partitions=0)
+    with pytest.raises(UsageError, match="no column to order by 'order_dat'. Did you mean"):
+        detector.detect(frame, "n", order_by=["n", "order_dat"])
+
+
+@pytest.mark.spark
+def test_a_decision_on_the_sample_holds_in_all_rows(fit, frame):
+    detector = fit(frame)
+    problem = detector.problems().sort("cells")["problem"][-1]
+
+    def flagged():
+        return detector.detect().filter(f"problem = '{problem}'").count()
+
+    before = flagged()
+    detector.dismiss(problem)
+    sampled = {detector.id_of(row) for row in range(SAMPLED)}
+    detector.row_of(next(n for n in range(SAMPLED) if n not in sampled))
+    assert list(detector.decisions) == [problem]
+    assert flagged() < before
 
 
 @pytest.mark.spark
 def test_an_executor_with_another_release_refuses():
-    from cellsift.spark.tasks import Judging, releases
+    from cellsift.spark.tasks import Job, releases
 
-    task = Judging(b"", [], releases())
-    assert list(task(iter([]))) == []
+    task = Job(b"", [], 1, False, False, releases())
+    assert list(task.judge(iter([]))) == []
     with pytest.raises(UnavailableError, match="the driver has cellsift 0 and Polars 0"):
-        list(replace(task, releases="cellsift 0 and Polars 0")(iter([])))
+        list(replace(task, releases="cellsift 0 and Polars 0").judge(iter([])))
 
 
 def test_a_missing_extra_is_explained():

@@ -11,6 +11,7 @@ import polars as pl
 from pyspark.sql import DataFrame
 
 from cellsift import detector as one_machine
+from cellsift.detection import Detection
 from cellsift.errors import TableError, UsageError
 from cellsift.findings.layout import Layout
 from cellsift.labelling.resume import Follower
@@ -143,6 +144,10 @@ class Detector(one_machine.Detector):
                 yield address
         finally:
             follower.catch_up()
+
+    def _own_detection(self) -> Detection:
+        """Of the sample, so that its problems can be decided on."""
+        return self._detection()
 
     def _own(self, mend: str) -> _Fitted:
         if self._fitted is None:

@@ -119,7 +119,12 @@ def _assigned(column: Any, rows: pl.Series, values: pl.Series) -> Any:
     if column.dtype != object:
         import pandas as pd
 
-        items = pd.array(items, dtype=column.dtype)
+        if isinstance(column.dtype, pd.ArrowDtype):
+            # Older releases of PyArrow build some types only by a cast.
+            arrow = values.to_arrow().cast(column.dtype.pyarrow_dtype)
+            items = pd.arrays.ArrowExtensionArray(arrow)
+        else:
+            items = pd.array(items, dtype=column.dtype)
     column.iloc[rows.to_numpy()] = items
     return column
 
