@@ -11,7 +11,7 @@ def spark():
         "spark.sql.session.timeZone": "America/Denver",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "700",
     }
-    with local_spark("local[2]", settings) as session:
+    with local_spark("local[1]", settings) as session:
         yield session
 
 

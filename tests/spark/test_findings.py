@@ -170,7 +170,7 @@ def test_checks_on_row_order_run_only_with_an_order_column(spark, tmp_path):
     found = listed(detector.detect(partitions=3))
     assert [each[:2] for each in found] == [(ids[95], "level")]
     assert found == on_one_machine(model, table, ids)
-    with pytest.warns(CellsiftWarning, match="in their order were not run.*order_by"):
+    with pytest.warns(CellsiftWarning, match=r"in their order were not run.*order_by"):
         assert listed(cellsift.spark.scan(frame, "n")) == []
 
 

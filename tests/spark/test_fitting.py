@@ -103,7 +103,7 @@ def test_a_loaded_model_says_what_it_lacks(frame, dirty, tmp_path):
         detector.detect()
     with pytest.raises(UsageError, match="partitions is a whole number"):
         detector.detect(frame, "n", partitions=0)
-    with pytest.raises(UsageError, match="no column to order by 'order_dat'. Did you mean"):
+    with pytest.raises(UsageError, match=r"no column to order by 'order_dat'\. Did you mean"):
         detector.detect(frame, "n", order_by=["n", "order_dat"])
 
 
