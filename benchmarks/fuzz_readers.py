@@ -55,7 +55,14 @@ JSON_ROWS = [
     b'{"id": "007", "price": 1.50, "tags": [1, {"a": null}]}',
     b'{"id":"\\u00e9","b":true}',
 ]
-XLSX_PARTS = ["sheet1.xml"] * 4 + ["workbook.xml", "workbook.xml.rels", "Strings.xml"]
+FLAT_JSON_ROW = b'{"id": "a, ", "price": 1.50, "note": null, "b": "\\u00e9"}\n'
+XLSX_PARTS = ["sheet1.xml"] * 4 + [
+    "workbook.xml",
+    "workbook.xml.rels",
+    "Strings.xml",
+    "styles.xml",
+    "_rels/.rels",
+]
 URL = b"postgresql://ann:secret@db:5432/shop?sslmode=require&password=x"
 
 
@@ -67,7 +74,23 @@ def sample_workbook() -> bytes:
         sheet.write_row("A3", ["name", "qty", "day", "ok", "double"])
         for row in range(3, 7):
             sheet.write_row(row, 0, ["Ann", row, datetime.date(2024, 1, row), True, "=B4*2"])
+        sheet.merge_range("A6:A7", "Bob")
         sheet.write_array_formula("E6:E7", "{=B6:B7}")
+    return output.getvalue()
+
+
+def sample_parquet() -> bytes:
+    output = io.BytesIO()
+    days = [datetime.date(2024, 1, 31), None]
+    frame = pl.DataFrame({"name": ["Ann", None], "qty": [1, 2], "day": days, "tags": [[1], []]})
+    frame.write_parquet(output, compression="uncompressed")
+    return output.getvalue()
+
+
+def zipped(text: bytes) -> bytes:
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(zipfile.ZipInfo("table.csv"), text)
     return output.getvalue()
 
 
@@ -94,9 +117,9 @@ def mutated_inside(data: bytes, parts: list[str], chance: random.Random) -> byte
 
 
 def next_case(
-    chance: random.Random, texts: list[bytes], workbook: bytes, ods: bytes
+    chance: random.Random, texts: list[bytes], workbook: bytes, ods: bytes, parquet: bytes
 ) -> tuple[str, bytes]:
-    match chance.randrange(14):
+    match chance.randrange(17):
         case 0:
             return ".csv.gz", mutated(gzip.compress(chance.choice(texts), mtime=0), chance)
         case 1:
@@ -111,6 +134,13 @@ def next_case(
             return ".csv", b"".join(chance.choices([*TOKENS[:8], b"a"], k=chance.randrange(25)))
         case 8:
             return ".ods", mutated_inside(ods, ["content.xml"], chance)
+        case 9:
+            return ".zip", mutated(zipped(chance.choice(texts)), chance)
+        case 10:
+            at = chance.randrange(len(parquet))
+            return ".parquet", parquet[:at] + chance.randbytes(1) + parquet[at + 1 :]
+        case 11:
+            return ".jsonl", mutated(FLAT_JSON_ROW * 3, chance)
     return ".csv", mutated(chance.choice(texts), chance)
 
 
@@ -143,11 +173,12 @@ def main() -> int:
     chance, workbook = random.Random(args.seed), sample_workbook()
     texts = [path.read_bytes()[:300] for path in sorted(FIXTURES.glob("*.csv"))]
     ods = (FIXTURES / "orders.ods").read_bytes()
+    parquet = sample_parquet()
     outcomes: Counter[str] = Counter()
     faults = set()
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         while time.process_time() < args.seconds:
-            suffix, data = next_case(chance, texts, workbook, ods)
+            suffix, data = next_case(chance, texts, workbook, ods, parquet)
             options = {k: chance.choice(v) for k, v in OPTIONS.items() if chance.random() < 0.12}
             path = Path(folder, "table" + suffix)
             path.write_bytes(data)

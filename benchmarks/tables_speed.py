@@ -1,4 +1,4 @@
-"""Time reading a CSV file, and writing a repaired copy, against bare Polars.
+"""Time reading CSV, JSON Lines and SQLite, and writing a repaired copy, against bare Polars.
 
 python -m benchmarks.tables_speed [--rows 1000000]
 """
@@ -6,10 +6,12 @@ python -m benchmarks.tables_speed [--rows 1000000]
 import argparse
 import multiprocessing
 import resource
+import sqlite3
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +51,35 @@ def with_cellsift(path: Path) -> list[Cost]:
     return [reading, measured(lambda: write_copy(table, changes, path.with_name("copy.csv")))[1]]
 
 
+def reading(path: Path) -> Cost:
+    return measured(lambda: read_table(path))[1]
+
+
+def reading_and_counting(path: Path) -> Cost:
+    """With Polars' own reader for the format."""
+
+    def read() -> pl.DataFrame:
+        if path.suffix == ".jsonl":
+            return pl.read_ndjson(path)
+        with closing(sqlite3.connect(path)) as database:
+            return pl.read_database("SELECT * FROM orders", database)
+
+    return measured(lambda: [column.value_counts() for column in read()])[1]
+
+
+def typed_copies(path: Path) -> list[Path]:
+    """As JSON Lines and as SQLite, with numbers as numbers."""
+    kinds = {"quantity": pl.Int64, "unit_price": pl.Float64, "total": pl.Float64}
+    frame = pl.read_csv(path, infer_schema=False).cast(kinds, strict=False)
+    lines, stored = path.with_suffix(".jsonl"), path.with_suffix(".sqlite")
+    frame.write_ndjson(lines)
+    with closing(sqlite3.connect(stored)) as database, database:
+        database.execute(f"CREATE TABLE orders ({', '.join(frame.columns)})")
+        places = ", ".join("?" * frame.width)
+        database.executemany(f"INSERT INTO orders VALUES ({places})", frame.iter_rows())
+    return [lines, stored]
+
+
 def ragged_copy(path: Path) -> Path:
     ragged = path.with_name("ragged.csv")
     with path.open("rb") as lines, ragged.open("wb") as file:
@@ -72,6 +103,12 @@ def main() -> None:
         bare_read, bare_write = pool.submit(with_polars, path).result()
         read, write = pool.submit(with_cellsift, path).result()
         ragged_read, _ = pool.submit(with_cellsift, ragged_copy(path)).result()
+        others = []
+        copies = pool.submit(typed_copies, path).result()
+        for name, copy in zip(["JSON Lines", "SQLite"], copies, strict=True):
+            bare = pool.submit(reading_and_counting, copy).result()
+            others.append((f"Polars: read {name} and count its values", bare, bare))
+            others.append((f"read {name}", pool.submit(reading, copy).result(), bare))
     print("| task | seconds | CPU seconds | CPU against Polars | peak GB |")
     print("| --- | ---: | ---: | ---: | ---: |")
     for task, cost, bare in [
@@ -80,6 +117,7 @@ def main() -> None:
         ("read, with 1 row in 1,000 ragged", ragged_read, bare_read),
         ("Polars: write", bare_write, bare_write),
         (f"write a copy with {ERROR_RATE:.0%} of cells changed", write, bare_write),
+        *others,
     ]:
         print(
             f"| {task} | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} "

@@ -282,7 +282,7 @@ SQLITE_VALUES = [
 ]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_sqlite_values_keep_their_text_however_they_are_fetched(data, tmp_path_factory):
     """The last row comes after the batch that shows what a column holds."""

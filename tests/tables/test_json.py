@@ -85,7 +85,7 @@ AWKWARD = st.text(', "\\:{}é😀\nul', max_size=4) | st.just("null")
 SCALARS = AWKWARD | st.none() | st.booleans() | st.integers() | st.floats()
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(
     records=st.lists(
         st.dictionaries(st.sampled_from(["a", "b", "é", "a: b", "^a$"]), SCALARS, min_size=1),

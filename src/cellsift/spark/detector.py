@@ -83,7 +83,7 @@ class Detector(one_machine.Detector):
         """The flagged cells of the fitted DataFrame or, given one, of another with its columns.
 
         They are what the saved model finds on one machine. Spark judges the rows at each action,
-        in `partitions` tasks: by default, one for every 1,500,000 cells.
+        in `partitions` tasks: by default, one for each core, of 1.5 to 8 million cells each.
         """
         self.model  # noqa: B018  (it says what to do if there is none)
         fitted = self._fitted.source if self._fitted else None

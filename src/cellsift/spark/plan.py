@@ -3,6 +3,7 @@
 import warnings
 from numbers import Integral
 
+import polars as pl
 from pyspark.sql import DataFrame, types
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -15,7 +16,9 @@ from cellsift.spark.source import ORDER, Source
 from cellsift.spark.text import ID
 from cellsift.support.wording import listed
 
-_PARTITION_CELLS = 1_500_000
+PARTITION_CELLS = 1_500_000
+"""The fewest that are worth a task."""
+_MOST_PARTITION_CELLS = 8_000_000
 _ENDS_IN_OFFSET = r":\d\d(\.\d+)?[+-]\d\d:\d\d($|\x22)"
 
 
@@ -29,11 +32,11 @@ def findings(
         warnings.warn(message, CellsiftWarning, stacklevel=3)
     if not source.order_by and (note := ordering.note_on_order(detector.model.pipeline)):
         warnings.warn(note, CellsiftWarning, stacklevel=3)
-    needed = -(-source.rows * len(headers) // _PARTITION_CELLS)
-    partitions = int(partitions or max(needed, 1))
+    partitions = int(partitions or _usual_partitions(source.rows * len(headers), source.cores))
 
     # Rows are placed by their id alone, so a task that is run again gets the same rows.
-    rows = source.typed(headers, _zoned(detector, headers)).withColumn(ADDRESS, sql.xxhash64(ID))
+    zoned = [headers[int(at)] for at in zoned_headers(detector.model.pipeline.reference.cells)]
+    rows = source.typed(headers, zoned).withColumn(ADDRESS, sql.xxhash64(ID))
     settings = partitions, is_later_batch, source.wants_large_text, tasks.releases()
     job = tasks.Job(tasks.packed(detector), headers, *settings)
     ordered = _ordered_violations(job, detector, source, rows)
@@ -43,6 +46,12 @@ def findings(
     schema = types.StructType([rows.schema[ID], *from_arrow_schema(tasks.FINDING)])
     found = mixed.mapInArrow(lambda batches: job.judge(batches), schema)
     return found.toDF(source.id_column, *tasks.FINDING.names)
+
+
+def _usual_partitions(cells: int, cores: int) -> int:
+    """Enough to fill the cores and to fit in memory, and no more: each adds to the exchange."""
+    rounds = -(-cells // (cores * _MOST_PARTITION_CELLS))
+    return max(min(cores * rounds, -(-cells // PARTITION_CELLS)), 1)
 
 
 def check_id_name(source: Source) -> None:
@@ -87,7 +96,6 @@ def _nothing(rows: DataFrame, schema: types.StructType) -> DataFrame:
     return rows.sparkSession.createDataFrame([], schema).limit(0)
 
 
-def _zoned(detector: Detector, headers: tuple[str, ...]) -> list[str]:
-    """The columns whose times the model learned with offsets from UTC."""
-    columns = zip(headers, detector.model.pipeline.reference.cells, strict=True)
-    return [header for header, cells in columns if cells.str.contains(_ENDS_IN_OFFSET).any()]
+def zoned_headers(learned: pl.DataFrame) -> list[str]:
+    """The columns whose times were learned with offsets from UTC."""
+    return [cells.name for cells in learned if cells.alias("").str.contains(_ENDS_IN_OFFSET).any()]

@@ -1,5 +1,6 @@
 """The user's DataFrame: checked, counted and sampled where it lies."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,6 +79,14 @@ class Source:
         settings = self._frame.sparkSession.conf
         return settings.get("spark.sql.execution.arrow.useLargeVarTypes").lower() == "true"
 
+    @property
+    def cores(self) -> int:
+        """Spark Connect does not say, so it is taken to have plenty."""
+        try:
+            return self._frame.sparkSession.sparkContext.defaultParallelism
+        except (AttributeError, NotImplementedError):
+            return sys.maxsize
+
     def typed(self, headers: Sequence[str], zoned: Sequence[str] = ()) -> DataFrame:
         """The id and these columns, in the form that `cells_text` takes, and what orders them.
 
@@ -90,12 +99,12 @@ class Source:
         )
 
     def sample(
-        self, headers: Sequence[str], size: int, seed: int
+        self, headers: Sequence[str], size: int, seed: int, zoned: Sequence[str] = ()
     ) -> tuple[list[Any], pl.DataFrame]:
         """The ids and text of `size` rows, in their order. Only the ids decide which rows."""
         lot = sql.pmod(sql.xxhash64(sql.lit(seed), ID), sql.lit(self.rows))
         # Without the filter, every partition would put forward `size` rows of its own.
-        drawn = self.typed(headers).filter(lot < 1.2 * size + 200)
+        drawn = self.typed(headers, zoned).filter(lot < 1.2 * size + 200)
         return self._fetch(drawn.orderBy(lot, ID).limit(size).orderBy(ORDER), headers)
 
     def row(self, headers: Sequence[str], wanted: Any) -> tuple[list[Any], pl.DataFrame]:
@@ -151,7 +160,7 @@ class Source:
         if isinstance(kind, types.TimestampType | types.TimestampNTZType):
             return column.cast("timestamp_ntz" if header in self._survey.timed else "date")
         readable = _readable(kind, zoned)
-        return column if readable == kind else column.cast(readable)
+        return column if readable.simpleString() == kind.simpleString() else column.cast(readable)
 
     def _order_header(self, name: Any) -> str:
         if (header := _header_for(name, self.headers)) is None:
@@ -204,15 +213,18 @@ def _header_for(name: Any, headers: list[str]) -> str | None:
 
 
 def _readable(kind: Any, zoned: bool) -> Any:
-    """The type to cast to, at any depth, so that Arrow's form of it reads as text."""
+    """The type to cast to, at any depth, so that Arrow's form of it reads as text.
+
+    It allows nulls throughout, as a cast from a Variant must.
+    """
     match kind:
         case types.ArrayType():
-            return types.ArrayType(_readable(kind.elementType, zoned), kind.containsNull)
+            return types.ArrayType(_readable(kind.elementType, zoned))
         case types.MapType():
             inner = (_readable(each, zoned) for each in (kind.keyType, kind.valueType))
-            return types.MapType(*inner, kind.valueContainsNull)
+            return types.MapType(*inner)
         case types.StructType():
-            fields = ((each.name, _readable(each.dataType, zoned), each.nullable) for each in kind)
+            fields = ((each.name, _readable(each.dataType, zoned)) for each in kind)
             return types.StructType([types.StructField(*each) for each in fields])
         case types.TimestampType() if not zoned:
             return types.TimestampNTZType()
