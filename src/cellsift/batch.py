@@ -24,7 +24,7 @@ class Batch:
     peers: Peers
     rules: Sequence[Rule]
     table_violations: Sequence[Violations]
-    """Those that only the whole table shows, in these rows."""
+    """Those of the other rules, which were run on the whole table, in these rows."""
     embed: Callable[[pl.DataFrame], dict[str, Floats]] | None = None
     _derived: dict[Any, Any] = field(default_factory=dict)
 
@@ -41,7 +41,7 @@ class Batch:
     def _measured(self) -> tuple[list[Column], list[list[Violations]]]:
         columns = self.evidence.measure(self.cells, self.peers)
         found = [*batch_violations(self.rules, columns), *self.table_violations]
-        found = [each for each in found if len(each.rows)]
+        found = sorted((each for each in found if len(each.rows)), key=lambda each: each.rule.kind)
         summarise(self.rules, found, columns)
         by_column: list[list[Violations]] = [[] for _ in columns]
         for each in found:

@@ -4,6 +4,8 @@ Columns are known by position here, under the names "0", "1" and so on.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from itertools import chain
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,8 +14,8 @@ import polars as pl
 
 from cellsift.batch import Batch
 from cellsift.checks.determines import Determines
-from cellsift.checks.rule import Rule, Violations
-from cellsift.checks.running import find_rules, table_violations
+from cellsift.checks.rule import Rule, ValueRule, Violations
+from cellsift.checks.running import find_rules, table_violations, value_violations
 from cellsift.checks.unique import Unique
 from cellsift.classification.cases import TRAIT
 from cellsift.classification.classifier import UNKNOWN, Classifier, Examples, Judge
@@ -90,15 +92,27 @@ class Pipeline:
         self._reference_rows = reference_rows
         self._others: tuple[list[int], Batch | None] = [], None
 
-    def batch(
-        self, cells: pl.DataFrame, peers: Peers, violations: Sequence[Violations] = ()
+    def _batch(
+        self, cells: pl.DataFrame, peers: Peers, rules: Sequence[Rule], rows: Ints, found: Sequence[Violations]
     ) -> Batch:
+        """`cells` are these `rows` of a table, in which all but `rules` have `found` violations."""
         embed = self._joint.cell_vectors if self._joint else None
-        return Batch(cells, self.evidence, peers, self.rules, violations, embed)
+        return Batch(cells, self.evidence, peers, rules, [each.among(rows) for each in found], embed)
 
     def _own_batch(self, cells: pl.DataFrame, rows: Ints) -> Batch:
-        """`cells` are these rows of the table."""
-        return self.batch(cells, self.peers, [each.among(rows) for each in self._table_violations])
+        return self._batch(cells, self.peers, self.rules, rows, self._table_violations)
+
+    def _value_violations(self, cells: pl.DataFrame) -> list[Violations]:
+        rules: dict[int, list[ValueRule]] = defaultdict(list)
+        for rule in self.rules:
+            if isinstance(rule, ValueRule):
+                rules[rule.column.at].append(rule)
+        known = self.reference.violations
+
+        def judge(at: int) -> list[Violations]:
+            return value_violations(rules[at], cells.to_series(at), known[at])
+
+        return [*chain(*in_threads(judge, [*rules], cells.height))]
 
     def over_batches(
         self,
@@ -124,10 +138,14 @@ class Pipeline:
             is_own = cells is self.table
             violations = self._table_violations if is_own else table_violations(self.rules, cells)
 
+        report("Checking values")
+        found = [*violations, *self._value_violations(cells)]
+        row_rules = [rule for rule in self.rules if not isinstance(rule, ValueRule)]
+
         def run(start: int) -> Outcome:
             some = cells.slice(start, size)
             rows = start + np.arange(some.height)
-            return work(self.batch(some, peers, [each.among(rows) for each in violations]), start)
+            return work(self._batch(some, peers, row_rules, rows, found), start)
 
         starts = range(0, cells.height, size)
         # The embedding models bring threads of their own.

@@ -76,7 +76,7 @@ def rule_name(kind: str, column: str, keys: Iterable[str] = ()) -> str:
 
 
 class ValueRule(Rule):
-    """Judges each distinct value on its own."""
+    """Judges each distinct value on its own, whichever others it is given with."""
 
     @abstractmethod
     def violations(self, column: Column) -> Iterable[Violation]:
@@ -110,24 +110,26 @@ class Violations:
     """Each row's place in `found`."""
     found: Sequence[Violation]
 
-    @property
-    def strengths(self) -> Floats:
-        return np.array([each.strength for each in self.found], np.float32)[self.places]
+    strengths: Floats
 
     @staticmethod
     def of(rule: Rule, found: Sequence[Violation], codes: Ints | None = None) -> "Violations":
         """`codes` gives each row's value, where the violations are those of values."""
         at = np.array([each.at for each in found], np.intp)
+        strengths = np.array([each.strength for each in found], np.float32)
         if codes is None:
             rows, firsts = np.unique(at, return_index=True)
-            return Violations(rule, rows, firsts, found)
+            return Violations(rule, rows, firsts, found, strengths[firsts])
         places = np.full(codes.max() + 1, -1)
         places[at[::-1]] = np.arange(len(at))[::-1]
         rows = np.flatnonzero(places[codes] >= 0)
-        return Violations(rule, rows, places[codes[rows]], found)
+        places = places[codes[rows]]
+        return Violations(rule, rows, places, found, strengths[places])
 
     def among(self, rows: Ints) -> "Violations":
         """Those in these ascending rows, numbered by their place among them."""
-        places = np.minimum(np.searchsorted(rows, self.rows), len(rows) - 1)
-        kept = rows[places] == self.rows
-        return Violations(self.rule, places[kept], self.places[kept], self.found)
+        start, stop = np.searchsorted(self.rows, [rows[0], rows[-1] + 1])
+        places = np.searchsorted(rows, self.rows[start:stop])
+        is_among = rows[places] == self.rows[start:stop]
+        kept = start + np.flatnonzero(is_among)
+        return Violations(self.rule, places[is_among], self.places[kept], self.found, self.strengths[kept])

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
 from cellsift.checks.rule import Violations, rule_name
 from cellsift.explanation.label_signs import LABEL_SIGNS
@@ -79,7 +81,7 @@ class Causes:
     """Everything that can be said against some cells of one column."""
 
     def __init__(self, suspects: Suspects) -> None:
-        self.size = len(suspects.rows)
+        self._suspects, self.size = suspects, len(suspects.rows)
         self._violations = [_OfViolations(suspects, each) for each in _violations_of(suspects)]
         self._causes: list[_OfViolations | _OfSign] = [
             *self._violations,
@@ -130,7 +132,25 @@ class Causes:
                 found.values(), self._causes[which].describe(cells), strict=True
             ):
                 field[cells] = texts
+        self._name_conflicts(found["kind"], suggestions)
         return found | {"suggestion": suggestions}
+
+    def _name_conflicts(self, kinds: np.ndarray, suggestions: np.ndarray) -> None:
+        """A clash with other rows is named for what it is, where the value itself shows that."""
+        cells = np.flatnonzero(kinds == "conflict")
+        if not len(cells):
+            return
+        s = self._suspects.take(cells)
+        new = [each or "" for each in suggestions[cells]]
+        is_near = cpdist(s.texts(s.at), new, scorer=OSA.normalized_similarity) >= 0.6
+        is_near &= (s["value_rarity"] < -1) & (s["count"] < 0.02 * s.profile.rows + 2)
+        tests = {
+            "missing": s["is_empty"] > 0,
+            "placeholder": s["is_placeholder"] > 0,
+            "typo": is_near & (s["has_digit"] == 0),
+            "format": is_near & (s["pattern_rarity"] < np.log(0.05)),
+        }
+        kinds[cells] = np.select([*tests.values()], [*tests], "conflict")
 
     def _named(self, chosen: Ints, cells: Ints) -> np.ndarray:
         named = np.full(len(cells), None)

@@ -44,8 +44,6 @@ class Explainer:
         """
         suspects, causes = self._gather(batch, chances, marks)
         repairs = self.repairer.suggest(suspects, batch.cells)
-        if "basis" not in repairs.columns:  # SHIM
-            repairs = repairs.with_columns(basis=pl.lit(None, pl.String), rewrite=pl.lit(""))
         suggestions, parts, start = repairs["suggestion"].to_numpy(), [], 0
         is_firm = (repairs["safe"] | repairs["basis"].is_not_null()).to_numpy()
         for each in causes:

@@ -41,27 +41,12 @@ def _key_does_not_fit(s: SuspectCells) -> Iterator[str]:
 
 
 def _conflict(s: SuspectCells) -> Floats:
-    return np.minimum(s["conflict"] * (1.1 + 0.05 * s["log_peers"]), 1.25)
-
-
-def _misspelt_peer(s: SuspectCells) -> Floats:
-    is_text = (s["is_number"] == 0) & (s["is_date"] == 0)
-    return (_conflict(s) + 1e-3) * (s["rival_likeness"] >= 0.6) * (s["value_rarity"] < -1) * is_text
-
-
-def _reformatted_peer(s: SuspectCells) -> Floats:
-    is_unusual = (s["pattern_rarity"] < np.log(0.05)) * s["has_digit"] * (1 - s["same_length"])
-    return (_conflict(s) + 2e-3) * (s["rival_likeness"] >= 0.6) * is_unusual
-
-
-def _by_peers(kind: str, strength: Callable[[SuspectCells], Floats]) -> Sign:
-    return Sign("determines", kind, strength, lambda s: _others(s, "witness")[:, 0], _rivals, _keys)
+    # What the other rows have says more of a gap than that it is one.
+    is_gap = (s["is_empty"] > 0) & (s["conflict"] > 0.1)
+    return np.where(is_gap, 1.6, np.minimum(s["conflict"] * (1.1 + 0.05 * s["log_peers"]), 1.25))
 
 
 KEY_SIGNS = (
-    _by_peers("missing", lambda s: s["is_empty"] * (s["conflict"] > 0.1) * 1.6),
-    _by_peers("conflict", _conflict),
-    _by_peers("typo", _misspelt_peer),
-    _by_peers("format", _reformatted_peer),
+    Sign("determines", "conflict", _conflict, lambda s: _others(s, "witness")[:, 0], _rivals, _keys),
     Sign("misfit_key", "conflict", lambda s: 0.7 * s["worst_break"], _key_does_not_fit),
 )

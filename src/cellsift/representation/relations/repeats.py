@@ -40,5 +40,3 @@ class Repeats:
         column.context["repeated"] = (holders > 0) & ~rightful
 
 
-# Until model.py reads them from profile/keys.py.
-from cellsift.profile.keys import NEARLY_UNIQUE, unique_share  # noqa
