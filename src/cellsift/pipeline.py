@@ -3,10 +3,10 @@
 Columns are known by position here, under the names "0", "1" and so on.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from collections import defaultdict
-from itertools import chain
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -93,11 +93,18 @@ class Pipeline:
         self._others: tuple[list[int], Batch | None] = [], None
 
     def _batch(
-        self, cells: pl.DataFrame, peers: Peers, rules: Sequence[Rule], rows: Ints, found: Sequence[Violations]
+        self,
+        cells: pl.DataFrame,
+        peers: Peers,
+        rules: Sequence[Rule],
+        rows: Ints,
+        found: Sequence[Violations],
     ) -> Batch:
         """`cells` are these `rows` of a table, in which all but `rules` have `found` violations."""
         embed = self._joint.cell_vectors if self._joint else None
-        return Batch(cells, self.evidence, peers, rules, [each.among(rows) for each in found], embed)
+        return Batch(
+            cells, self.evidence, peers, rules, [each.among(rows) for each in found], embed
+        )
 
     def _own_batch(self, cells: pl.DataFrame, rows: Ints) -> Batch:
         return self._batch(cells, self.peers, self.rules, rows, self._table_violations)

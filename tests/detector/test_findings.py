@@ -41,19 +41,19 @@ def test_every_planted_error_is_found_and_nothing_else(planted, flagged):
 @pytest.mark.parametrize(
     ("row", "kind", "evidence"),
     [
-        (10, "typo", "1 edit from"),
+        (10, "typo", "which is in"),
         (20, "conflict", "other rows with zip"),
         (30, "missing", "other rows with zip"),
-        (40, "placeholder", "stand-in"),
+        (40, "placeholder", "other rows with"),
         (50, "conflict", "×"),
-        (60, "conflict", "shipped is on or after ordered in 597 of the 598"),
-        (70, "format", "not a date that exists"),
-        (80, "outlier", "zero or more in 599 of the 600 rows"),
-        (90, "outlier", "far above"),
+        (60, "conflict", "before ordered"),
+        (70, "format", "no day of the calendar"),
+        (80, "outlier", "never negative"),
+        (90, "outlier", "times larger"),
         (100, "duplicate", "is in 2 rows"),
         (110, "encoding", "wrong encoding"),
         (120, "format", "only in case"),
-        (130, "format", "in another order"),
+        (130, "format", "in another layout"),
     ],
 )
 def test_kind_and_reason(planted, row, kind, evidence):

@@ -88,12 +88,16 @@ def test_columns_may_be_reordered_and_strangers_are_named(guard, dirty):
         guard.detect(dirty.rename({"city": "town"}))
 
 
-def test_batches_and_row_order_change_nothing(guard, more_sales, monkeypatch):
+def test_batches_change_nothing_and_row_order_only_the_rules_on_order(
+    guard, more_sales, monkeypatch
+):
     later = cellsift.inject(more_sales(900, seed=4), 0.05).dirty
     whole = guard.detect(later)
     monkeypatch.setattr(pipeline, "_BATCH_CELLS", 1)
     assert guard.detect(later).errors.equals(whole.errors)
-    assert guard.detect(later.reverse()).probabilities.reverse().equals(whole.probabilities)
+    monkeypatch.setattr(pipeline, "table_violations", lambda rules, cells: [])
+    forward, backward = (guard.detect(each).probabilities for each in (later, later.reverse()))
+    assert backward.reverse().equals(forward)
 
 
 def test_a_sampled_table_has_every_cell_judged(more_sales, edited, flagged, monkeypatch, tmp_path):

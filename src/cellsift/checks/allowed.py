@@ -16,6 +16,7 @@ from cellsift.support.wording import listed, quote
 
 _MOST_VALUES = 30
 _FEWEST_ROWS = 3
+_CLOSED = (Content.CATEGORY, Content.COUNTRY, Content.REGION, Content.CURRENCY, Content.LANGUAGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Allowed(SurgeRule):
 def find(profile: TableProfile) -> Iterator[Allowed]:
     for column in profile.columns:
         usual = column.is_real & (column.counts >= max(_FEWEST_ROWS, 0.005 * column.rows))
-        if not 1 < usual.sum() <= _MOST_VALUES or column.content in (Content.DATE, Content.YEAR):
+        if not 1 < usual.sum() <= _MOST_VALUES or column.content not in _CLOSED:
             continue
         # Values that come in runs, such as months, give way to new ones.
         recurs = np.count_nonzero(np.diff(column.codes)) > 3 * usual.sum()

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
 from cellsift.checks.exceptions import Exceptions, find_exceptions, firmness
 from cellsift.checks.rule import RowRule, Violation
 from cellsift.grouping.dependencies import Dependency
 from cellsift.profile.column import ColumnProfile
+from cellsift.profile.content import WORDS
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.representation.relations.agreement import Agreement
@@ -19,6 +22,7 @@ from cellsift.support.wording import counted, listed, quote
 _LEAST_STRENGTH = 0.9
 _ROWS_OF_A_GROUP = 12
 """However large a group is, its agreement counts for no more cases than this."""
+_MISSPELT = 0.7
 _BLANK = 0.7
 """Scales the strength for an empty cell: people leave out what they would not get wrong."""
 
@@ -127,6 +131,16 @@ def _tested(profile: TableProfile, rule: Determines) -> Determines:
     exceptions, covered = find_exceptions(profile, broken, tested, [column.at])
     # A value that recurs against its group is no slip, and tells more against the rule.
     against = np.minimum(sizes[dissents], 3) ** 2
+    if column.content in WORDS and len(against):
+        # A misspelling of its group's value bears the rule out.
+        leaders = np.zeros(len(most), np.intp)
+        leaders[owners[sizes == most[owners]]] = pairs[sizes == most[owners]]
+        own, usual = (
+            column.texts.clipped.gather(each % len(column.values)).to_list()
+            for each in (pairs[dissents], leaders[owners[dissents]])
+        )
+        likeness = cpdist(own, usual, scorer=OSA.normalized_similarity, processor=str.lower)
+        against = against[(likeness < _MISSPELT) | (sizes == most[owners])[dissents]]
     strength = firmness(np.minimum(most[most > 1] - 1, _ROWS_OF_A_GROUP).sum(), against.sum())
     rest = tested & ~covered
     support: dict[str, Any] = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}

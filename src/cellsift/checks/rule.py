@@ -132,4 +132,6 @@ class Violations:
         places = np.searchsorted(rows, self.rows[start:stop])
         is_among = rows[places] == self.rows[start:stop]
         kept = start + np.flatnonzero(is_among)
-        return Violations(self.rule, places[is_among], self.places[kept], self.found, self.strengths[kept])
+        return Violations(
+            self.rule, places[is_among], self.places[kept], self.found, self.strengths[kept]
+        )

@@ -11,9 +11,9 @@ import polars as pl
 
 from cellsift import checks
 from cellsift.checks.rule import RowRule, Rule, TableRule, ValueRule, Violation, Violations
+from cellsift.profile.distinct import Distinct
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
-from cellsift.profile.distinct import Distinct
 from cellsift.support.arrays import Ints
 from cellsift.support.hashing import Index
 
@@ -81,5 +81,7 @@ def value_violations(
     is_marked = np.zeros(len(learned), np.bool_)
     is_marked[[each.at for violations in found.values() for each in violations]] = True
     rows = np.flatnonzero(is_marked[distinct.codes])
-    marked = (Violations.of(rule, each, distinct.codes[rows]) for rule, each in found.items() if each)
+    marked = (
+        Violations.of(rule, each, distinct.codes[rows]) for rule, each in found.items() if each
+    )
     return [replace(each, rows=rows[each.rows]) for each in marked]

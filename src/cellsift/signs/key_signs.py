@@ -1,6 +1,6 @@
 """Signs in the rows that share a key, where the dependency is too loose to be a rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -47,6 +47,8 @@ def _conflict(s: SuspectCells) -> Floats:
 
 
 KEY_SIGNS = (
-    Sign("determines", "conflict", _conflict, lambda s: _others(s, "witness")[:, 0], _rivals, _keys),
+    Sign(
+        "determines", "conflict", _conflict, lambda s: _others(s, "witness")[:, 0], _rivals, _keys
+    ),
     Sign("misfit_key", "conflict", lambda s: 0.7 * s["worst_break"], _key_does_not_fit),
 )

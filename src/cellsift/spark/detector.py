@@ -18,7 +18,7 @@ from cellsift.labelling.resume import Follower
 from cellsift.method import Method
 from cellsift.model import Model
 from cellsift.pipeline import draw_reference
-from cellsift.representation.relations.repeats import NEARLY_UNIQUE, unique_share
+from cellsift.profile.keys import NEARLY_UNIQUE, unique_share
 from cellsift.spark import plan
 from cellsift.spark.source import OrderBy, Source
 from cellsift.storage.labels_file import LabelsFile

@@ -38,5 +38,3 @@ class Repeats:
         rightful[rows] = self._rightful.find(cells[rows].hash_rows().to_numpy()) >= 0
         column.context["holders"] = holders
         column.context["repeated"] = (holders > 0) & ~rightful
-
-
