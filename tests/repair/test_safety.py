@@ -82,6 +82,8 @@ def test_a_change_that_keeps_the_meaning_is_applied(bench, column, old, new, rew
             ("prices", old, "4.00")
             for old in ("−4.00", "4.00-", "$4.00", "4.001", "4.00k", "~4.00")
         ),
+        ("doses", "25.0 mg", "25 mg"),
+        ("ratios", "1.1", "1.100"),
         ("counts", "(3)", "-3"),
         ("counts", "007", "7"),
         ("counts", "1.2E+11", "120000000000"),
@@ -163,6 +165,25 @@ def test_the_word_lists_are_a_witness_to_a_slip_of_the_finger(bench, column, old
     assert bench([old] * 30 + COLUMNS[column]).fix(0, proposed=new) is None
 
 
+def test_a_word_that_is_often_mistyped_has_its_other_slips_mended(bench):
+    slips = ["Portlant", "Pqrtland", "Portlaznd", "Porxland"]
+    assert bench(slips + COLUMNS["cities"]).fix(0) == "Portland"
+    streets = [f"{number} Harbour School" for number in range(40)]
+    odd = ["50 Harbuor School", "51 Harbour ISchool", "Scxhool", "Schqool", "Schoozl"]
+    table = bench(odd + streets)
+    assert table.fix(0) == "50 Harbour School"
+    assert table.fix(1, proposed="51 Harbour School") is None
+
+
+def test_a_letter_among_digits_is_dropped_only_where_such_letters_are_noise(bench):
+    codes = [str(number) for number in range(1000, 9000, 31)]
+    noise = ["12q34", "w2345", "3j456", "456z7", "56p78", "6789b"]
+    table = bench(noise + codes)
+    assert [table.fix(0, proposed="1234"), table.fix(5, proposed="6789")] == ["1234", None]
+    prefixed = [f"{letter}2345" for letter in "abcdefg"]
+    assert bench(prefixed + codes).fix(0, proposed="2345") is None
+
+
 def test_the_rest_of_the_row_can_contradict_a_slip(bench):
     states = ["CO", "TX", "MA", "OR", "PA"] * 60
     table = bench(["Portlnad"] * 3 + COLUMNS["cities"], state=["OR", "", "KS", *states])
@@ -207,6 +228,7 @@ def test_a_change_of_form_is_taught(bench, column, old, new, other, mended):
         ("countries", "Iran", "Iraq", ["Iran"]),
         ("countries", "Iran", "Ireland", ["Iran"]),
         ("surnames", "Ann", "Annette", ["Ann"]),
+        ("surnames", "Macdonald", "MacDonald", ["Macdonald"]),
         ("surnames", "Andersen", "Anderson", ["Andersen"]),
         ("terms", "Type I", "Type II", ["Type I"]),
         ("ratings", "BBB-", "BBB", ["BBB-", "AA-"]),

@@ -68,11 +68,13 @@ def gather(
 
 
 def _is_explained(case: Case) -> bool:
-    """Whether the row vouches for a value so like this one that no other need be looked for."""
+    """Whether a check names the value, or the row vouches for one very like this."""
+    if case.proposed is not None:
+        return True
     peers = case.peer_value if case.peer_count >= 3 and case.peer_share >= 0.75 else None
-    if not (vouched := case.proposed or peers) or decoded(case.value) != case.value:
+    if not peers or decoded(case.value) != case.value:
         return False
-    return OSA.normalized_similarity(case.value.lower(), vouched.lower()) >= 0.6
+    return OSA.normalized_similarity(case.value.lower(), peers.lower()) >= 0.6
 
 
 def _propose(columns: Mapping[str, ColumnRepairs], values: list[ColumnValue]) -> list[Proposals]:

@@ -174,7 +174,7 @@ def _usualness(column: ColumnRepairs, texts: list[str]) -> Floats:
         _counted(usage.counts, texts),
         _counted(usage.patterns, patterns),
         _counted(usage.shapes, shapes_of(patterns)),
-        repeat(-1) if amounts else map(usage.vocabulary.support, texts),
+        repeat(-1) if amounts else map(usage.words.support, texts),
         map(amounts.strangeness, texts) if amounts else repeat(0),
         map(labelled.right.__contains__, texts),
         map(labelled.wrong.__contains__, texts),

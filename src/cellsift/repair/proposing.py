@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cellsift.profile.content import WORDS
 from cellsift.repair.amounts import Amounts
 from cellsift.repair.changes import count_changes
 from cellsift.repair.labelled import Labelled
@@ -52,7 +53,8 @@ class ColumnRepairs:
 
     @cached_property
     def _language(self) -> str | None:
-        return None if self.amounts else self.usage.vocabulary.language
+        column = self.usage.column
+        return column.words.language if column.content in WORDS else None
 
     @cached_property
     def _neighbours(self) -> Neighbours:
@@ -95,11 +97,11 @@ class ColumnRepairs:
             return False
         if any(bits & _WHOLE_MENDS for bits in proposals.sources.values()):
             return False
-        return not usage.looks_usual(value) or usage.vocabulary.has_own_word(value)
+        return not usage.looks_usual(value) or usage.words.has_own_word(value)
 
     def _spell(self, misspelt: Sequence[Proposals]) -> None:
         values = [each.value for each in misspelt]
-        for at, text in self.usage.vocabulary.mends(values):
+        for at, text in self.usage.words.mends(values):
             misspelt[at].add(Source.COLUMN_WORD, text)
         for at, mends in word_mends(values, self._language) if self._language else ():
             for text in mends:

@@ -12,16 +12,28 @@ _SIGNS = re.compile(
     r"|(?<=:\d\d)[-−](?=\d\d:?\d\d$)"  # 10:00-05:30
     r"|\b[A-Z]{1,3}([-−])$"  # BBB-
 )
+_PLAIN = re.compile(r"[\d.,]*|[^\d½¼¾]*")
+
+
+class Qualifiers:
+    """Those of one value."""
+
+    def __init__(self, text: str) -> None:
+        self._signs = _signs(text)
+        may_have_any = _PLAIN.fullmatch(text) is None
+        self._amounts = list(readings(text.strip()).values()) if may_have_any else []
+        self._amounts *= any(each.minus or each.limit or has_unit(each) for each in self._amounts)
+
+    def are_kept_by(self, new: str) -> bool:
+        """A unit may be dropped, but not exchanged."""
+        if self._amounts and (news := readings(new.strip()).values()):
+            return any(_is_alike(before, after) for before in self._amounts for after in news)
+        return not (self._signs and new) or self._signs == _signs(new)
 
 
 def makes_sense(old: str, new: str) -> bool:
-    """Whether `new` keeps all that qualifies `old`. A unit may be dropped, but not exchanged."""
-    if old.isalpha() or not new:
-        return True
-    olds, news = (list(readings(text.strip()).values()) for text in (old, new))
-    if olds and news:
-        return any(_is_alike(before, after) for before in olds for after in news)
-    return not (signs := _signs(old)) or signs == _signs(new)
+    """Whether `new` keeps all that qualifies `old`."""
+    return Qualifiers(old).are_kept_by(new)
 
 
 def _signs(text: str) -> list[str]:

@@ -128,7 +128,7 @@ class Witnesses:
 
     def _is_rare(self, slip: Slip) -> bool:
         """A spelling that recurs is somebody's choice, unless slips are so many that some must."""
-        rows = self._usage.vocabulary.rows
+        rows = self._usage.words.rows
         if rows[slip.written] <= 1:
             return True
         is_outnumbered = rows[slip.written] * _LEAD <= rows[slip.meant]
@@ -136,10 +136,10 @@ class Witnesses:
 
     def _is_frequent_neighbour(self, slip: Slip) -> bool:
         """It must also be the only one: `Wast` is as near to `East` as to `West`."""
-        vocabulary = self._usage.vocabulary
-        least = max(_FREQUENT, vocabulary.rows[slip.meant] / _LEAD)
-        near = vocabulary.one_slip_from(slip.written)
-        return [word for word in near if vocabulary.rows[word] >= least] == [slip.meant]
+        words = self._usage.words
+        least = max(_FREQUENT, words.rows[slip.meant] / _LEAD)
+        near = words.one_slip_from(slip.written)
+        return [word for word in near if words.rows[word] >= least] == [slip.meant]
 
     def is_often_mistyped(self, word: str) -> bool:
         return self._slips_of(word) >= _OFTEN_MISTYPED
@@ -147,7 +147,7 @@ class Witnesses:
     def _slips_of(self, word: str) -> int:
         """How many of the column's rare words are one slip from this one, and do not exist."""
         if word not in self._slips:
-            rows, near = self._usage.vocabulary.rows, self._usage.vocabulary.one_slip_from(word)
+            rows, near = self._usage.words.rows, self._usage.words.one_slip_from(word)
             rare = [each for each in near if rows[each] * _LEAD <= rows[word]]
             self._slips[word] = int(np.count_nonzero(~is_listed(spell(rare)))) if rare else 0
         return self._slips[word]

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from cellsift.repair.sense import makes_sense
+from cellsift.repair.sense import Qualifiers
 
 
 class Source(IntEnum):
@@ -41,10 +41,10 @@ REWRITINGS = sum(1 << source for source in Source if Source.SPACING <= source <=
 class Proposals:
     """The candidate repairs of one value."""
 
-    __slots__ = ("edits", "sources", "value")
+    __slots__ = ("_qualifiers", "edits", "sources", "value")
 
     def __init__(self, value: str) -> None:
-        self.value = value
+        self.value, self._qualifiers = value, Qualifiers(value)
         self.sources: dict[str, int] = {}
         """For each candidate, a bit for each of its sources."""
         self.edits: dict[str, list[float]] = {}
@@ -54,5 +54,5 @@ class Proposals:
         if text is None or text == self.value or text.isspace():
             return
         # The commonest value is not made from this one, so it need keep nothing of it.
-        if text in self.sources or source is Source.COMMONEST or makes_sense(self.value, text):
+        if source is Source.COMMONEST or self._qualifiers.are_kept_by(text):
             self.sources[text] = self.sources.get(text, 0) | 1 << source

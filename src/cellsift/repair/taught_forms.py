@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from cellsift.profile.conventions import Conventions
 from cellsift.profile.meaning import ChangeOfForm, change_of_form
+from cellsift.profile.meaning.form import KEY_AGREES
 from cellsift.repair.labelled import Correction
 
 
@@ -16,7 +17,9 @@ class TaughtForms:
         self.pairs: set[tuple[str, str]] = set()
         """The corrections that are changes of form."""
         for old, new, _ in corrections:
-            if change := change_of_form(old, new, conventions):
+            change = change_of_form(old, new, conventions)
+            # One row's key says nothing of another's.
+            if change and KEY_AGREES not in change.assumes:
                 self._granted[change.name] |= change.assumes | change.shows
                 self.pairs.add((old, new))
 

@@ -9,7 +9,7 @@ import numpy as np
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.conventions import Conventions
 from cellsift.repair.ngrams import NgramModel
-from cellsift.repair.vocabulary import Vocabulary
+from cellsift.repair.word_counts import WordCounts
 from cellsift.values.shapes import pattern_of, patterns_of, shape_of, shapes_of
 
 PATTERN_LENGTH = 48
@@ -18,6 +18,10 @@ PATTERN_LENGTH = 48
 _PATTERNED_ROWS = 2000
 _NGRAM_CHARACTERS, _WORD_CHARACTERS, _GAP = 10_000, 50_000, 8
 _USUAL_SHARE = 0.02
+
+
+def shape_of_start(text: str) -> str:
+    return shape_of(text[:PATTERN_LENGTH])
 
 
 class Usage:
@@ -55,7 +59,7 @@ class Usage:
         if self._keeps_lengths:
             alike = self.pattern_count(text)
         else:
-            alike = self.shapes[shape_of(text[:PATTERN_LENGTH])]
+            alike = self.shapes[shape_of_start(text)]
         return alike > max(_USUAL_SHARE * self.patterned_rows, 2)
 
     @cached_property
@@ -68,8 +72,8 @@ class Usage:
         return NgramModel(self._commonest(_NGRAM_CHARACTERS))
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary({text: self.counts[text] for text in self._commonest(_WORD_CHARACTERS)})
+    def words(self) -> WordCounts:
+        return WordCounts({text: self.counts[text] for text in self._commonest(_WORD_CHARACTERS)})
 
     def _commonest(self, characters: int) -> list[str]:
         """As many of `values` as fit in that room, each with a gap after it."""

@@ -122,8 +122,7 @@ def _change_of_unit(before: Amount, after: Amount, conventions: Conventions) -> 
         change = ChangeOfForm.unproven(name) if is_recased else ChangeOfForm(name)
         return change if is_unscaled else None
     if not old:
-        style = conventions.column.number_style
-        is_usual = new == unit_name(f"{style.prefix.strip()} {style.suffix.strip()}".strip())
+        is_usual = {unit_name(each.unit) for each in conventions.amounts} - {""} == {new}
         return ChangeOfForm.unproven(f"add the unit {new}") if is_usual and is_unscaled else None
     name = f"convert {old} to {new}" if new else f"drop the unit {old}"
     if not before.number:

@@ -8,6 +8,7 @@ from cellsift.profile.meaning.form import ChangeOfForm
 from cellsift.profile.meaning.text import change_of_marks, change_of_wording, decoded
 from cellsift.support.wording import quote
 from cellsift.values.nulls import is_placeholder_text
+from cellsift.values.shapes import pattern_of
 from cellsift.values.spacing import tidy_spaces
 
 
@@ -27,7 +28,8 @@ def change_of_form(old: str, new: str, conventions: Conventions) -> ChangeOfForm
         text = tidy_spaces(restored)
         if new in (restored, text):
             return ChangeOfForm("restore misread characters")
-    if not text:
+    # Most guesses exchange a character or a number, which leaves no room for a change of form.
+    if not text or (pattern_of(text) == pattern_of(new) and text.isascii() and new.isascii()):
         return None
     if not new:
         return _emptying(text, conventions)

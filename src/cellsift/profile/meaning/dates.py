@@ -57,7 +57,7 @@ def change_of_date(old: str, new: str, conventions: Conventions) -> ChangeOfForm
         )
         (shows if is_proven else assumes).add(f"years from {first_year}")
     drops_a_word = before.between[0] != after.between[0]
-    if drops_a_word or _lacks_one_zero(before, after) or not style:
+    if drops_a_word or moment.rest or _lacks_one_zero(before, after) or not style:
         assumes.add(name)
     return ChangeOfForm(name, frozenset(assumes), frozenset(shows))
 

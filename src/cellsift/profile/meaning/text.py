@@ -12,6 +12,8 @@ from cellsift.values.shapes import PARTS, pattern_of
 
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z]{4,7}|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _MISDECODED = re.compile(re.sub(r"\\x\{(\w\w)\}", r"\\x\1", PERHAPS_MISDECODED))
+_STILL_GARBLED = re.compile(f"\ufffd|[a-zà-ÿ0-9][À-ÖØ-Þ]|{_MISDECODED.pattern}")
+"""Text that was misread twice may be undone only in part."""
 _TYPEWRITTEN = str.maketrans("‘’´“”–—‐‑", "'''\"\"----")
 _DECORATIONS = "*\"'`!?.,;:_|^[]{}†‡"
 """Unlike `+`, `-`, `#` or `%`, these are seldom part of a value when they stand at its ends."""
@@ -37,7 +39,7 @@ def decoded(text: str) -> str:
         text = _ENTITY.sub(character, text)
     if text.isascii():
         return text
-    if _MISDECODED.search(text) and "\ufffd" not in (restored := redecoded(text)):
+    if _MISDECODED.search(text) and not _STILL_GARBLED.search(restored := redecoded(text)):
         text = restored
     return unicodedata.normalize("NFC", text)
 

@@ -1,4 +1,4 @@
-"""The words of one column, and the usual word that an odd one is a slip for."""
+"""How often a column has each run of letters, and the usual word that an odd one is a slip for."""
 
 import re
 from collections import Counter
@@ -9,8 +9,6 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist, extract
 
-from cellsift.values.spelling import language_of, spell
-
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _READ = 200
 """A value's characters that are searched for words."""
@@ -20,7 +18,9 @@ _LONG_WORD = 8
 _KEPT = 2
 
 
-class Vocabulary:
+class WordCounts:
+    """Unlike `ColumnProfile.words`, it keeps each word's case and looks inside codes."""
+
     def __init__(self, counts: Mapping[str, int]) -> None:
         """`counts` says how many rows hold each value."""
         self._counts = counts
@@ -30,11 +30,6 @@ class Vocabulary:
         for value, count in counts.items():
             for word in _WORDS.findall(value, 0, _READ) if count > 1 else ():
                 self.rows[word] += count
-
-    @cached_property
-    def language(self) -> str | None:
-        words = self._choices[:200]
-        return language_of(spell(words), np.ones(len(words))) if words else None
 
     def support(self, text: str) -> int:
         """How often other values use the rarest word of this one; -1 if it has no word."""
