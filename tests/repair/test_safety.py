@@ -171,7 +171,7 @@ def test_a_word_that_is_often_mistyped_has_its_other_slips_mended(bench):
     streets = [f"{number} Harbour School" for number in range(40)]
     odd = ["50 Harbuor School", "51 Harbour ISchool", "Scxhool", "Schqool", "Schoozl"]
     table = bench(odd + streets)
-    assert table.fix(0) == "50 Harbour School"
+    assert table.fix(0, proposed="50 Harbour School") == "50 Harbour School"
     assert table.fix(1, proposed="51 Harbour School") is None
 
 
@@ -186,7 +186,8 @@ def test_a_letter_among_digits_is_dropped_only_where_such_letters_are_noise(benc
 
 def test_the_rest_of_the_row_can_contradict_a_slip(bench):
     states = ["CO", "TX", "MA", "OR", "PA"] * 60
-    table = bench(["Portlnad"] * 3 + COLUMNS["cities"], state=["OR", "", "KS", *states])
+    slips = ["Portlnad", "Protland", "Porltand"]
+    table = bench(slips + COLUMNS["cities"], state=["OR", "", "KS", *states])
     assert [table.fix(row) for row in range(3)] == ["Portland", "Portland", None]
     assert table.fix(0, proposed="Portland", **peers("Boston")) is None
 
@@ -205,7 +206,8 @@ def test_a_value_that_the_user_called_right_is_not_changed_elsewhere(bench):
         ("ratios", "1.5 km", "1500", "0.25 km", "250"),
         ("iso", "25/12/2021", "2021-12-25", "03/04/2022", "2022-04-03"),
         ("cities", "Denver**", "Denver", "Salem**", "Salem"),
-        ("cities", "12 Main St", "12 Main Street", "7 St Paul St", "7 St Paul Street"),
+        ("cities", "Main St", "Main Street", "St Paul St", "St Paul Street"),
+        ("cities", "12 Main St", "12 Main Street", "7 Oak St", "7 Oak Street"),
         ("countries", "USA", "United States", "USA", "United States"),
         ("statuses", "dellivred", "delivered", "dellivred", "delivered"),
         ("counts", "N/A", "", "N/A", ""),

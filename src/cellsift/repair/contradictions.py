@@ -8,7 +8,7 @@ from rapidfuzz.process import extractOne
 
 from cellsift.profile.column import ColumnProfile
 
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _MOST_ROWS = 3, 500
 _MOST_NOVELTY = 0.2
 _MOST_COMPANIONS = 12
 
@@ -20,12 +20,13 @@ class Companions:
         self._usual: dict[int, set[str]] = {}
         own = columns[at]
         rows = np.flatnonzero((own.values == text).to_numpy()[own.codes])
+        rows = rows[:: len(rows) // _MOST_ROWS + 1]
         for other in columns if len(rows) >= _FEWEST_ROWS else ():
             codes, counts = np.unique(other.codes[rows], return_counts=True)
             # The share of values seen once is the chance that a further row has a new one.
             is_settled = np.count_nonzero(counts == 1) <= _MOST_NOVELTY * len(rows)
             if other is not own and is_settled and len(codes) <= _MOST_COMPANIONS:
-                self._usual[other.at] = set(other.values.gather(codes).to_list())
+                self._usual[other.at] = {other.values[code] for code in codes.tolist()}
 
     def contradict(self, row: Sequence[str]) -> bool:
         """Whether the row has something else there, as Kansas is for Pittsburgh."""

@@ -76,9 +76,8 @@ class LearnedRepairs:
         if (same := self._remembered.get(value)) and same.example in self._forms.pairs:
             yield same._replace(odds=_TAUGHT_ODDS)
         for each in self._of_form:
-            if 3 * len(each.misses) < len(each.hits) and (
-                text := changed_by(each.program, value, {})
-            ):
+            is_reliable = 3 * len(each.misses) < len(each.hits)
+            if is_reliable and (text := changed_by(each.program, value, {})):
                 yield LearnedRepair(text, _TAUGHT_ODDS, each.hits[0][:2])
 
     def _changes_form(self, tested: TestedProgram) -> bool:

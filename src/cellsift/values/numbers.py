@@ -53,6 +53,8 @@ def _dressed(size: str) -> str:
 _AMOUNT = {mark: _dressed(_digits(mark)) for mark in ".,"}
 _SIZE = {mark: f"^(?:[^0-9]*[{_LETTERS}]\\.|[^0-9]*?)({_digits(mark)})" for mark in ".,"}
 _FRACTIONAL = _dressed(_FRACTION)
+_PLAIN = {mark: re.compile(f"[0-9]{{1,99}}(?:[{mark}]([0-9]+))?") for mark in ".,"}
+"""The commonest case, which needs none of the rest."""
 
 
 class Amount(NamedTuple):
@@ -84,6 +86,8 @@ class Amount(NamedTuple):
 def read_amount(text: str, decimal_comma: bool = False) -> Amount | None:
     """The exact reading of `1,200.50`, `($5)`, `<0.5 mg` or `1½`; None for any other text."""
     mark = "," if decimal_comma else "."
+    if plain := _PLAIN[mark].fullmatch(text):
+        return Amount(Decimal(text.replace(",", ".")), text, decimals=len(plain[1] or ""))
     decimals, grouping = 0, ""
     if _may_be_fraction(text) and re.fullmatch(_FRACTIONAL, text):
         found = re.search(_FRACTION, text)

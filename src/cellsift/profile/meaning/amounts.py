@@ -20,8 +20,10 @@ def readings(text: str) -> dict[bool, Amount]:
     return {comma: amount for comma in marks if (amount := read_amount(text, comma))}
 
 
-def change_of_amount(old: str, new: str, conventions: Conventions) -> ChangeOfForm | None:
-    olds, news = readings(old), readings(new)
+def change_of_amount(
+    olds: dict[bool, Amount], news: dict[bool, Amount], conventions: Conventions
+) -> ChangeOfForm | None:
+    """Between the `readings` of two texts."""
     own = conventions.column.decimal_comma
     for comma in sorted(olds, key=lambda each: each != own):
         for new_comma in sorted(news, key=lambda each: each != own):

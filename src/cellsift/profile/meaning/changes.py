@@ -1,5 +1,7 @@
 """Tell which change of form, if any, turns one text into another."""
 
+import re
+
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.conventions import Conventions
 from cellsift.profile.meaning.amounts import change_of_amount, readings
@@ -10,6 +12,8 @@ from cellsift.support.wording import quote
 from cellsift.values.nulls import is_placeholder_text
 from cellsift.values.shapes import pattern_of
 from cellsift.values.spacing import tidy_spaces
+
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(?:\.[0-9]{1,2})?")
 
 
 def keeps_meaning(old: str, new: str, column: ColumnProfile) -> bool:
@@ -28,8 +32,7 @@ def change_of_form(old: str, new: str, conventions: Conventions) -> ChangeOfForm
         text = tidy_spaces(restored)
         if new in (restored, text):
             return ChangeOfForm("restore misread characters")
-    # Most guesses exchange a character or a number, which leaves no room for a change of form.
-    if not text or (pattern_of(text) == pattern_of(new) and text.isascii() and new.isascii()):
+    if not text or _plainly_differ(text, new):
         return None
     if not new:
         return _emptying(text, conventions)
@@ -38,9 +41,20 @@ def change_of_form(old: str, new: str, conventions: Conventions) -> ChangeOfForm
     if any(map(str.isnumeric, text)):
         if is_date(text) and is_date(new):
             return change_of_date(text, new, conventions)
-        if readings(text) and readings(new):
-            return change_of_amount(text, new, conventions)
+        olds = readings(text)
+        # Two words after a number make it an address, say.
+        if any(" " not in each.suffix.strip() for each in olds.values()) and (
+            news := readings(new)
+        ):
+            return change_of_amount(olds, news, conventions)
     return change_of_wording(text, new, conventions)
+
+
+def _plainly_differ(old: str, new: str) -> bool:
+    """Most guesses exchange a character or a number, which is quick to see."""
+    if _PLAIN_NUMBER.fullmatch(old) and _PLAIN_NUMBER.fullmatch(new):
+        return float(old) != float(new)
+    return old.isascii() and new.isascii() and pattern_of(old) == pattern_of(new)
 
 
 def _emptying(text: str, conventions: Conventions) -> ChangeOfForm | None:
