@@ -28,6 +28,7 @@ COLUMNS = {
     "firsts": [f"{day:%m}/01/{day.year}" for day in DAYS],
     "zoned": [f"{day}T10:00:00-05:30" for day in DAYS],
     "zones": ["-05:30", "-08:00", "-03:00"] * 100,
+    "services": ["Shop.Compute", "Shop.Storage"] * 150,
     "regions": ["EU", "LATAM", "APAC"] * 100,
 }
 
@@ -85,6 +86,9 @@ def test_a_change_that_keeps_the_meaning_is_applied(bench, column, old, new, rew
         ("doses", "25.0 mg", "25 mg"),
         ("ratios", "1.1", "1.100"),
         ("counts", "(3)", "-3"),
+        ("cities", "ໜ້າ\u200bຕໍ່", "ໜ້າຕໍ່"),
+        ("cities", "ParaÃ•Â±aque", "ParaÕ±aque"),
+        ("services", "shop.compute", "Shop.Compute"),
         ("counts", "007", "7"),
         ("counts", "1.2E+11", "120000000000"),
         ("counts", "NA", ""),
@@ -169,7 +173,7 @@ def test_a_word_that_is_often_mistyped_has_its_other_slips_mended(bench):
     slips = ["Portlant", "Pqrtland", "Portlaznd", "Porxland"]
     assert bench(slips + COLUMNS["cities"]).fix(0) == "Portland"
     streets = [f"{number} Harbour School" for number in range(40)]
-    odd = ["50 Harbuor School", "51 Harbour ISchool", "Scxhool", "Schqool", "Schoozl"]
+    odd = ["50 Habrour School", "51 Harbour ISchool", "Scxhool", "Schqool", "Schoozl"]
     table = bench(odd + streets)
     assert table.fix(0, proposed="50 Harbour School") == "50 Harbour School"
     assert table.fix(1, proposed="51 Harbour School") is None

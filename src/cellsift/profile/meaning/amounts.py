@@ -59,6 +59,8 @@ def _is_settled(
 def _change(before: Amount, after: Amount, conventions: Conventions) -> ChangeOfForm | None:
     if before.limit != after.limit or bool(before.minus) != bool(after.minus):
         return None
+    if any(each.unit and not has_unit(each) for each in (before, after)):
+        return None
     # `1.2E+11` stands for digits that are lost, and `1/2` may be a date.
     if before.digits != after.digits and re.search(r"[eE]\+?\d|^\d+/", before.digits):
         return None
@@ -114,8 +116,6 @@ def _change_of_zeros(before: Amount, after: Amount, conventions: Conventions) ->
 
 
 def _change_of_unit(before: Amount, after: Amount, conventions: Conventions) -> ChangeOfForm | None:
-    if any(each.unit and not has_unit(each) for each in (before, after)):
-        return None
     old, new = unit_name(before.unit), unit_name(after.unit)
     is_unscaled = before.number == after.number
     if old == new:

@@ -43,9 +43,8 @@ def change_of_form(old: str, new: str, conventions: Conventions) -> ChangeOfForm
             return change_of_date(text, new, conventions)
         olds = readings(text)
         # Two words after a number make it an address, say.
-        if any(" " not in each.suffix.strip() for each in olds.values()) and (
-            news := readings(new)
-        ):
+        is_amount = any(" " not in each.suffix.strip() for each in olds.values())
+        if is_amount and (news := readings(new)):
             return change_of_amount(olds, news, conventions)
     return change_of_wording(text, new, conventions)
 

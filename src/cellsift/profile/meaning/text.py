@@ -14,6 +14,8 @@ _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z]{4,7}|#\d{2,5}|#x[\d
 _MISDECODED = re.compile(re.sub(r"\\x\{(\w\w)\}", r"\\x\1", PERHAPS_MISDECODED))
 _STILL_GARBLED = re.compile(f"\ufffd|[a-zà-ÿ0-9][À-ÖØ-Þ]|{_MISDECODED.pattern}")
 """Text that was misread twice may be undone only in part."""
+_JOINED = re.compile(r"^\S*\w[._/\\@=:]\w\S*$")
+"""A path, a key or a unit such as `MB/month`."""
 _TYPEWRITTEN = str.maketrans("‘’´“”–—‐‑", "'''\"\"----")
 _DECORATIONS = "*\"'`!?.,;:_|^[]{}†‡"
 """Unlike `+`, `-`, `#` or `%`, these are seldom part of a value when they stand at its ends."""
@@ -71,7 +73,7 @@ def change_of_wording(old: str, new: str, conventions: Conventions) -> ChangeOfF
 
 def _change_of_case(old: str, new: str) -> ChangeOfForm | None:
     olds, news = PARTS.split(old), PARTS.split(new)
-    if len(olds) != len(news):
+    if len(olds) != len(news) or _JOINED.search(old):
         return None
     assumes = set()
     for at in range(1, len(olds), 2):
