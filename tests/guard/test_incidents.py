@@ -70,6 +70,14 @@ IN_THE_BATCH = {
     "column added": (lambda b: b.with_columns(coupon=pl.lit("x")), "new_column", "coupon"),
     "column renamed": (lambda b: b.rename({"temp": "celsius"}), "missing_column", "temp"),
     "swap": (lambda b: b.rename({"city": "product", "product": "city"}), "swapped", "city"),
+    "shift": (
+        lambda b: b.with_columns(
+            city=pl.lit(""), product="city", channel="product", quantity="channel"
+        ),
+        "swapped",
+        "city",
+    ),
+    "both dates stale": (lambda b: day(15, seed=1), "stale_dates", "ordered"),
     "loose": (lambda b: b.with_columns(pl.col("city").shuffle(1)), "learned_rule", "city"),
     "keys reused": (
         lambda b: b.with_columns(pl.col("order_id").gather(pl.int_range(pl.len()) // 2)),

@@ -14,7 +14,18 @@ from cellsift.cli.console import complain
 from cellsift.cli.options import read_rules_option
 from cellsift.cli.process import BAD_INPUT, FAULT, run_guarded
 
-COMMANDS = ("scan", "label", "fix", "rules", "fit", "check", "evaluate", "smells")
+COMMANDS = (
+    "scan",
+    "label",
+    "fix",
+    "rules",
+    "fit",
+    "check",
+    "baseline",
+    "export",
+    "evaluate",
+    "smells",
+)
 
 
 def run() -> NoReturn:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 import polars as pl
 
@@ -16,11 +16,13 @@ _FOLLOWS = {
     "seen_before": {"stale_dates", "volume", "date_range", "time_of_day", "repeated_keys"},
     "repeated_rows": {"volume", "repeated_keys"},
     "volume": {"date_range", "time_of_day"},
-    "stale_dates": {"volume"},
+    "stale_dates": {"volume", "date_range"},
 }
 """The kinds of incident that each kind brings with it."""
 _OF_MIX = {"scale", "sign", "stuck", "length", "empty", "case", "time_of_day", "missing_category"}
 """Those that any column may show when some of the rows are gone."""
+_OF_THE_EXPORT = ("encoding", "stale_dates", "date_range", "time_of_day")
+"""In several columns at once, these have one cause."""
 _ERASING = ("empty", "null_marker", "stuck")
 """In a key, these make rows that differed the same."""
 _MOST_TRIED = 12
@@ -35,7 +37,8 @@ def one_per_cause(incidents: Sequence[Incident], comparison: Comparison) -> list
     relations = [each for each in found if each.kind == "learned_rule"]
     found = _one_per_column([each for each in found if each.kind != "learned_rule"])
     found = _with_renames(found, comparison)
-    found = _with_swaps(found, comparison)
+    found = _with_swaps(_with_shifts(found, comparison), comparison)
+    found = _with_alike_joined(found)
     found = _without_rows_lost(found, comparison)
     kinds = {each.kind for each in found}
     explained = {kind for cause in kinds for kind in _FOLLOWS.get(cause, ())}
@@ -88,6 +91,35 @@ def _with_renames(incidents: Sequence[Incident], comparison: Comparison) -> list
             found.remove(other)
             reason = f"{old.reason}. The new column {quote(now)} holds values like its own"
             found[found.index(old)] = replace(old, found=quote(now), reason=reason, keys=(now,))
+    return found
+
+
+def _with_shifts(incidents: Sequence[Incident], comparison: Comparison) -> list[Incident]:
+    """A field too many or too few moves every later value into its neighbour's column."""
+    headers = [header for header in comparison.reference.columns if header in comparison.headers]
+    odd = {each.column: each for each in incidents if each.kind != "stated_rule"}
+    places = [at for at, header in enumerate(headers) if header in odd]
+    run = headers[places[0] : places[-1] + 1] if len(places) > 2 else []
+    for side, order in (("right", run), ("left", run[::-1])):
+        moves = [*pairwise(order)][:_MOST_TRIED]
+        if moves and all(comparison.would_pass_as(now, was) for was, now in moves):
+            reason = f"{run[0]}: from here to {run[-1]}, the values lie one column to the {side}"
+            shift = Incident(
+                "swapped", run[0], "each value in its column", f"one to the {side}", reason
+            )
+            others = [x for x in incidents if x.column not in run or x.kind == "stated_rule"]
+            return [*others, replace(shift, trace=odd[run[0]].trace, keys=tuple(run[1:]))]
+    return list(incidents)
+
+
+def _with_alike_joined(incidents: Sequence[Incident]) -> list[Incident]:
+    found = [each for each in incidents if each.kind not in _OF_THE_EXPORT]
+    for kind in _OF_THE_EXPORT:
+        alike = [each for each in incidents if each.kind == kind]
+        if others := [str(each.column) for each in alike[1:]]:
+            reason = f"{alike[0].reason}. The same goes for {listed(others)}"
+            alike = [replace(alike[0], reason=reason, keys=tuple(others))]
+        found += alike
     return found
 
 

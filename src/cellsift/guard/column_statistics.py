@@ -1,6 +1,7 @@
 """What is watched in one column, from its summaries in the past batches and the new one."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,7 +22,14 @@ MIX = 0.42
 """Which values are common changes more."""
 _SEASONAL = 0.6
 """Some things, such as the sign of a temperature, turn with the season."""
-_LENGTH, _SIZE, _SPREADS, _HOURS, _SPAN = 0.035, 0.08, 0.14, 0.35, 0.15
+_LENGTH, _SIZE, _SPREADS, _HOURS, _SPAN = 0.035, 0.07, 0.12, 0.35, 0.15
+
+_QUANTILES = {
+    0.5: ("median {}", 1, 4),
+    0.9: ("90th percentile {}", 2.5, 0.5),
+    0.1: ("10th percentile {}", 2.5, 0.5),
+}
+"""By level: its name, its swing as a multiple of the median's, and its weight."""
 
 _WATCHED_VALUES = 12
 _FEWEST_ROWS = 10
@@ -134,18 +142,14 @@ class ColumnSeries:
         if crosses_zero:
             unit = 2 * float(np.abs(ends).max())
         spread = np.ptp(Quantile(0, unit, like).forward(np.array(like.quantiles[2:-2])))
-        for level, name in ((0.5, "median"), (0.9, "90th percentile"), (0.1, "10th percentile")):
-            if spread:
-                values = self._each(lambda summary, level=level: summary.quantile(level))
-                scale, swing = (
-                    Quantile(level, unit, like),
-                    _SPREADS * spread * (1 if level == 0.5 else 1.6),
-                )
-                yield Statistic(
-                    "scale", self.column, f"{name} {{}}", values, readable, scale, swing
-                )
+        for level, (name, swings, weight) in _QUANTILES.items() if spread else ():
+            values = self._each(lambda summary, level=level: summary.quantile(level))
+            scale, swing = Quantile(level, unit, like), swings * _SPREADS * spread
+            yield Statistic(
+                "scale", self.column, name, values, readable, scale, swing, weight=weight
+            )
         swing = _SIZE if spread and not crosses_zero else MIX
-        yield self._typical("scale", "size", "a typical size of {}", swing)
+        yield replace(self._typical("scale", "size", "a typical size of {}", swing), weight=4)
         if self.content in QUANTITIES:
             name = "zero in {} of the values"
             yield self._share("scale", name, readable - signed, readable, ABOVE, MIX, padding=0.04)

@@ -65,7 +65,8 @@ class Comparison:
     def _surge(self, found: Sequence[Incident], statistics: Sequence[Statistic]) -> list[Incident]:
         """It must show in the columns that passed, and then stands for the others' small faults."""
         others = [header for header in self.headers if header not in {x.column for x in found}]
-        if "wrong_cells" in self._memory.ignored_kinds or not all(map(is_slight, found)):
+        is_explained = {x.column for x in found} > {x.column for x in found if is_slight(x)}
+        if is_explained or "wrong_cells" in self._memory.ignored_kinds:
             return []
         if not is_suspected(statistics, others):
             return []

@@ -22,7 +22,7 @@ from cellsift.guard.incident import KINDS
 from cellsift.guard.intervals import Statistic
 from cellsift.guard.periods import some_rows
 from cellsift.guard.reference import Reference, with_labels_of
-from cellsift.guard.rule_statistics import exact_rules
+from cellsift.guard.rule_statistics import row_rules
 from cellsift.model import Model
 from cellsift.profile.batch_summary import summarise_columns
 from cellsift.rules.kinds.base import StatedRule
@@ -135,7 +135,7 @@ class Memory:
 
     @cached_property
     def learned(self) -> list[Rule]:
-        rules = exact_rules(self.reference.profile)
+        rules = row_rules(self.reference.profile)
         return [rule for rule in rules if not self.model.rules.switches_off(rule)]
 
     def flags(self, headers: Sequence[str], cells: pl.DataFrame) -> dict[str, Mask]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from cellsift.checks import formula, orders
 from cellsift.checks.rule import Rule
-from cellsift.checks.running import all_checks, batch_violations
+from cellsift.checks.running import batch_violations
 from cellsift.findings.choices import Choices
 from cellsift.guard.column_statistics import HABIT
 from cellsift.guard.incident import Incident
@@ -20,13 +21,10 @@ from cellsift.rules.kinds.base import StatedRule
 from cellsift.rules.stated import StatedRules
 from cellsift.support.wording import counted
 
-_EXACT_CHECKS = ("formula", "orders")
-"""Those whose rules tie a row's cells together. The summaries cover the rules on one column."""
 
-
-def exact_rules(profile: TableProfile) -> list[Rule]:
-    checks = all_checks()
-    return [rule for name in _EXACT_CHECKS if name in checks for rule in checks[name](profile)]
+def row_rules(profile: TableProfile) -> list[Rule]:
+    """Those that tie a row's cells together exactly. The summaries cover the rules on a column."""
+    return [*formula.find(profile), *orders.find(profile)]
 
 
 def rule_statistics(

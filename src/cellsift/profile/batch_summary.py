@@ -76,7 +76,7 @@ class BatchSummary:
             {name: ColumnSummary.from_plain(each) for name, each in dict(data["columns"]).items()},
             {name: float(share) for name, share in dict(data["unique_shares"]).items()},
         )
-        if summary.rows < 1 or not summary.columns:
+        if summary.rows < 1:
             raise ValueError("not a batch's summary")
         return summary
 
