@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 """Format 1 is the same, without decisions on problems."""
-SUFFIX = LABELS_SUFFIX
 
 _HEADER = {"cellsift": "labels", "format": FORMAT}
 _ENTRY_START = b'{"action": "'
@@ -36,9 +35,9 @@ def default_labels_path(table_path: str | os.PathLike[str], sheet: str | None = 
     """`TABLE.labels.jsonl`, or `TABLE.SHEET.labels.jsonl` for a sheet of a workbook."""
     table = Path(table_path)
     if sheet is None:
-        return table.with_name(table.name + SUFFIX)
+        return table.with_name(table.name + LABELS_SUFFIX)
     portable = re.sub(r'[\x00-\x1f<>:"/\\|?*]', lambda found: f"%{ord(found[0]):02X}", sheet)
-    return table.with_name(f"{table.name}.{portable}{SUFFIX}")
+    return table.with_name(f"{table.name}.{portable}{LABELS_SUFFIX}")
 
 
 @dataclass(frozen=True)
