@@ -70,7 +70,7 @@ def test_another_spelling_survives_and_undo_returns_to_it(page, visit, shop, cho
     page.keyboard.press("u")
     expect(page.locator("#message")).to_contain_text("Undone: approved")
     expect(page.locator("#problem h2")).to_contain_text("product")
-    expect(page.locator("#approve")).to_be_enabled()
+    expect(page.get_by_role("radio", name="Notebok ")).to_be_checked()
     assert shop.status().decided == 0
 
 

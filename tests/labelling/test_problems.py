@@ -2,14 +2,18 @@
 
 import gzip
 import io
+import zipfile
 
 import openpyxl
 import polars as pl
 import pytest
 
+from cellsift import Detector
 from cellsift.cli import main
 from cellsift.labelling.history import ConflictError
 from cellsift.labelling.problem_views import Amendments
+from cellsift.labelling.session import Session
+from cellsift.storage.labels_file import LabelsFile
 
 
 def decide(session, problem, approved=True, **amendments):
@@ -84,7 +88,6 @@ def test_the_preview_and_the_files_are_those_of_fix(shop, shops, problem_at, tmp
     assert left == shop.status().counts.flagged - made.height > 0
 
 
-@pytest.mark.filterwarnings("ignore::cellsift.CellsiftWarning")
 def test_a_workbook_keeps_its_formulas_and_the_preview_says_so(open_session, shops, tmp_path):
     import xlsxwriter
 
@@ -108,3 +111,15 @@ def test_a_packed_table_gives_a_packed_copy(open_session, shops, tmp_path):
     repaired = open_session(tmp_path / "s.csv.gz").repaired()
     assert repaired.copy_name == "s.fixed.csv.gz"
     assert gzip.decompress(repaired.copy_bytes()).startswith(b"shop,city")
+
+
+def test_a_parquet_folder_comes_zipped_less_what_its_types_refuse(shops, tmp_path):
+    (folder := tmp_path / "parts").mkdir()
+    pl.read_csv(shops).with_row_index("number").write_parquet(folder / "one.parquet")
+    with Session(Detector().fit(folder), LabelsFile(tmp_path / "l.jsonl")) as session:
+        session.label(0, corrections={"number": "none", "city": "Ely"})
+        repaired = session.repaired()
+    assert "1 change could not be made" in repaired.preview().notes[0]
+    assert repaired.download_name == "parts.fixed.parquet.zip"
+    copy = pl.read_parquet(zipfile.ZipFile(io.BytesIO(repaired.copy_bytes())).read("one.parquet"))
+    assert (copy["number"][0], copy["city"][0]) == (0, "Ely")

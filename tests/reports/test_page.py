@@ -30,7 +30,8 @@ def test_it_opens_on_the_flagged_rows_and_asks_for_nothing_else(page, show, town
     page.on("request", lambda request: requests.append(request.url))
     show(towns)
     assert len(requests) == 1
-    assert page.inner_text("#headline") == "5 problems, 5 cells flagged 0.67% of all"
+    headline = "5 problems, 4 cells and 1 broken row flagged 0.93% of all"
+    assert page.inner_text("#headline") == headline
     assert row_numbers(page) == ["5", "9", "122", "242"]
     assert page.locator("#grid .flagged").count() == 5
     assert "Join them." in page.inner_text("#smells")
@@ -55,13 +56,13 @@ def test_a_cell_shows_its_reason_and_its_invisible_characters(page, show, towns)
 def test_the_slider_hides_findings_and_uncovers_near_misses(page, show, towns):
     show(towns)
     page.fill("#threshold", "80")
-    assert "3 cells" in page.inner_text("#headline")
+    assert "2 cells and 1 broken row" in page.inner_text("#headline")
     page.fill("#threshold", "30")
     assert row_numbers(page) == ["5", "9", "11", "122", "242"]
     page.click("#grid >> text=Dover")
     assert "--threshold 0.30" in page.inner_text("#detail")
     page.click("#reset")
-    assert "5 cells" in page.inner_text("#headline")
+    assert "4 cells and 1 broken row" in page.inner_text("#headline")
 
 
 def test_filters_by_kind_column_and_text(page, show, towns):
@@ -104,7 +105,7 @@ def test_counts_stay_exact_when_findings_are_left_out(page, show, towns, monkeyp
     monkeypatch.setattr(page_report, "LIMITS", replace(page_report.LIMITS, whole_table=100))
     monkeypatch.setattr(page_report, "MOST_FINDINGS", 3)
     show(towns)
-    assert "5 cells" in page.inner_text("#headline")
+    assert "4 cells and 1 broken row" in page.inner_text("#headline")
     assert row_numbers(page) == ["5", "9"]
     assert "the 2 likeliest of its 4 flagged rows" in page.inner_text("#notes")
     assert not page.is_visible("#views >> text=All rows")
@@ -290,7 +291,7 @@ def test_axe_finds_nothing_serious(page, show, towns, serious_findings):
 def test_the_main_path_in_firefox(firefox, towns, tmp_path):
     towns.save(tmp_path / "out.html")
     firefox.goto((tmp_path / "out.html").as_uri())
-    firefox.wait_for("#headline", "5 problems, 5 cells flagged")
+    firefox.wait_for("#headline", "5 problems, 4 cells and 1 broken row flagged")
     assert "·" in firefox.texts("#problem-list del")
     firefox.click(".strip [title='Rows 242 to 244: 1 format']")
     firefox.wait_for("#detail", "Row 242, city")

@@ -1,5 +1,6 @@
 """The repaired copy: what it changes, what it leaves wrong, and its files."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,10 +13,9 @@ import polars as pl
 from cellsift.findings.findings import Findings
 from cellsift.reports.examples import with_examples
 from cellsift.reports.records import write_records
-from cellsift.result import Result
 from cellsift.tables.formats import Format, format_of
 from cellsift.tables.table import Table
-from cellsift.tables.writing import keeps_workbook
+from cellsift.tables.writing import keeps_workbook, unmade_note, write_copy
 
 EXAMPLES = 3
 PAGE_SIZE = 200
@@ -36,6 +36,8 @@ class Repaired:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
         self.copy_name = copy_name(findings.table)
+        is_folder = findings.table.path is not None and findings.table.path.is_dir()
+        self.download_name = self.copy_name + ".zip" * is_folder
         self.changes_name = f"{Path(self.copy_name).stem}.changes.csv"
 
     def preview(self) -> Preview:
@@ -44,8 +46,8 @@ class Repaired:
         changed = flagged.join(made, ["row", "column"], "semi")
         unrepaired = flagged.join(made, ["row", "column"], "anti")
         notes = []
-        if made.height < self._findings.changes.height:
-            notes.append("Formulas and the hidden parts of merged cells are never changed.")
+        if unmade := self._findings.changes.height - made.height:
+            notes.append(unmade_note(table, unmade))
         if table.sheet is not None and not keeps_workbook(table, self.copy_name):
             notes.append("The copy holds this sheet's values alone: no other sheet or format.")
         return Preview(self._by_problem(changed), self._by_problem(unrepaired), notes)
@@ -57,8 +59,11 @@ class Repaired:
         return made.slice(start, PAGE_SIZE).to_dicts()
 
     def copy_bytes(self) -> bytes:
+        """A folder of Parquet files comes as a zip archive."""
         with _scratch(self.copy_name) as path:
-            Result(self._findings).save_fixed(path)
+            write_copy(self._findings.table, self._findings.changes, path)
+            if path.is_dir():
+                return Path(shutil.make_archive(str(path), "zip", path)).read_bytes()
             return path.read_bytes()
 
     def changes_bytes(self) -> bytes:
@@ -67,11 +72,12 @@ class Repaired:
             return path.read_bytes()
 
     def _made(self) -> pl.DataFrame:
-        if not keeps_workbook(self._findings.table, self.copy_name):
-            return self._findings.changes
-        # Only writing the copy tells which of a workbook's cells are formulas.
+        table, changes = self._findings.table, self._findings.changes
+        if table.sheet is None and format_of(self.copy_name) is not Format.PARQUET:
+            return changes
+        # Only writing the copy tells which changes a workbook or a typed column refuses.
         with _scratch(self.copy_name) as path:
-            return Result(self._findings).save_fixed(path)
+            return write_copy(table, changes, path)
 
     def _by_problem(self, cells: pl.DataFrame) -> list[dict[str, Any]]:
         sizes = cells.group_by("problem").len("cells")

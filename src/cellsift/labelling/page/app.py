@@ -159,7 +159,8 @@ def _repairing(window: Window) -> Blueprint:
     @routes.get("/preview")
     def preview() -> ResponseReturnValue:
         copy = window().repaired()
-        return {"preview": copy.preview(), "copy": copy.copy_name, "changes": copy.changes_name}
+        names = {"copy": copy.download_name, "changes": copy.changes_name}
+        return {"preview": copy.preview(), **names}
 
     @routes.get("/preview/<problem>")
     def changes(problem: str) -> ResponseReturnValue:

@@ -9,12 +9,15 @@ function percent(share) {
 }
 
 function drawOverview(totals, actions, mostColumns = MOST_COLUMNS) {
-  const share = percent(totals.flagged / (data.height * data.cells.length));
+  const rows = (columnPasses(WHOLE_ROW) && totals.columns.get(WHOLE_ROW)?.flagged) || 0;
+  // A broken row counts as all its cells.
+  const share = percent((totals.flagged + rows * (data.cells.length - 1)) / (data.height * data.cells.length));
+  const what = [totals.flagged > rows && counted(totals.flagged - rows, "cell"), rows && counted(rows, "broken row")];
   const none = activeFilters().length ? "No flagged cell passes the filters" : "No cells flagged";
   fill(
     byId("headline"),
     totals.problems.size > 0 && `${counted(totals.problems.size, "problem")}, `,
-    totals.flagged ? [`${counted(totals.flagged, "cell")} flagged`, make("span.quiet", {}, ` ${share} of all`)] : none,
+    totals.flagged ? [`${what.filter(Boolean).join(" and ")} flagged`, make("span.quiet", {}, ` ${share} of all`)] : none,
   );
 
   for (const chip of byId("kinds").children) {

@@ -10,6 +10,8 @@ import { drafts, keepDraft } from "./drafts.js";
 import { get } from "./server.js";
 
 const FEW_CELLS = 3;
+/** The edits that went into each decision, which come back if it is undone. */
+const decided = new Map();
 
 /** The left-out changes map to their sizes, and the left-out cells to their changes. */
 const blank = () => ({ spelling: null, repair: null, changeRepairs: {}, cellRepairs: {}, changesLeftOut: {}, cellsLeftOut: {} });
@@ -28,6 +30,10 @@ export class Amending {
     this.isOpen = view.state === "open";
     this.canRepair = this.isOpen && view.column !== null;
     this.key = `problem ${view.problem}`;
+    if (this.isOpen && decided.has(this.key)) {
+      keepDraft(this.key, decided.get(this.key));
+      decided.delete(this.key);
+    }
     this.draft = (this.isOpen && drafts.get(this.key)) || blank();
     this.redraws = [];
     this.unsaved = make("span.badge.proposed", {}, "edited, not saved yet");
@@ -75,7 +81,8 @@ export class Amending {
     this.forAll?.start();
   }
 
-  forget() {
+  markSaved() {
+    decided.set(this.key, drafts.get(this.key) ?? null);
     keepDraft(this.key, null);
   }
 

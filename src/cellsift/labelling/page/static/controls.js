@@ -22,7 +22,7 @@ export function isSeen(what) {
  * known, and "" for an empty cell. `onchange` follows each edit; `ondone` gets the key that left the box.
  */
 export class Correction {
-  constructor(label, { onchange, ondone = () => {}, placeholder = "The right value, if you know it" }) {
+  constructor(label, { onchange, ondone = () => {}, leavesOnSpace = false, placeholder = "The right value, if you know it" }) {
     this.box = make("textarea.correction", { rows: 1, spellcheck: false, placeholder, ariaLabel: label });
     this.empty = button("Should be empty", () => edit(this.value === "" ? null : ""));
     this.placeholder = placeholder;
@@ -32,9 +32,9 @@ export class Correction {
     };
     this.box.oninput = () => edit(this.box.value || null);
     this.box.onkeydown = (event) => {
-      const isBlank = this.box.value === "";
+      const isSpace = leavesOnSpace && event.key === " " && this.box.value === "";
       const isArrow = /^Arrow(Up|Down)$/.test(event.key) && !this.box.value.includes("\n");
-      const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey) || isArrow || (event.key === " " && isBlank);
+      const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey) || isArrow || isSpace;
       if (event.isComposing || !leaves) return;
       event.preventDefault();
       ondone(event.key);

@@ -137,7 +137,7 @@ class Line {
       keepDraft(this.draftKey, null);
       this.correction.set(this.shown.correction);
       this.draw();
-    } else if (key !== " ") step(key === "ArrowUp" ? -1 : 1);
+    } else step(key === "ArrowUp" ? -1 : 1);
   }
 
   useSuggestion() {

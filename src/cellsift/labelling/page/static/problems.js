@@ -137,7 +137,7 @@ async function decide(approved) {
   isBusy = pane.inert = true;
   const answer = await save(`problems/${problem}/decide`, { stamp, approved, ...shown.amendments() });
   if (answer) {
-    shown.forget();
+    shown.markSaved();
     const entry = entries.get(problem);
     if (entry) drawEntry(entry, { ...entry.problem, state: approved ? "approved" : "dismissed" });
     if (nextOpen() === null) await loadList();

@@ -21,6 +21,7 @@ class Line {
     this.tick = make("input", { type: "checkbox", ariaLabel: `${cell.column} is wrong`, onchange: () => this.toggle(this.tick.checked) });
     this.correction = new Correction(`The right value for ${cell.column}`, {
       onchange: (value) => this.mark(true, value),
+      leavesOnSpace: true,
       ondone: (key) => rowView.keys[{ " ": " ", ArrowUp: "arrowup", ArrowDown: "arrowdown" }[key]]?.(),
     });
     this.offer = cell.suspect && cell.suggestion !== null &&
