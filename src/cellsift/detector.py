@@ -131,7 +131,7 @@ class Detector:
         """Start afresh on a model that was fitted elsewhere, such as on a Spark sample."""
         self._choices.check_names(model.table.cells.columns)
         model = model.with_rules(self._rules)
-        self._model, self._smells = model, {}
+        self._model, self._smells, self.history = model, {}, None
         self._labels, self._skipped = {}, frozenset()
         self._labelled_model = LabelledModel(model, {})
         self._choices, self._last = replace(self._choices, decisions={}), None

@@ -57,7 +57,7 @@ class Inspector:
         self, batch: Batch, start: int = 0, only: int | None = None
     ) -> tuple[Floats, pl.DataFrame]:
         """The probabilities, and the flagged cells of the batch or of `only` one of its rows."""
-        chances = self._chances(batch, start)
+        chances = self._chances(batch, start, only)
         marks = chances >= np.float32(self.choices.threshold)
         if only is not None:
             marks[np.arange(len(marks)) != only] = False
@@ -79,8 +79,10 @@ class Inspector:
             chances[hidden["row"].to_numpy() - start, at] = 0
         return np.maximum(chances, 0), flagged
 
-    def _chances(self, batch: Batch, start: int) -> Floats:
+    def _chances(self, batch: Batch, start: int, only: int | None = None) -> Floats:
         chances = self.judge.predict(batch).astype(np.float32)
         if self.has_corrections:
-            chances = np.maximum(chances, self.repairer.taught_faults(batch.cells))
+            rows = slice(None) if only is None else slice(only, only + 1)
+            cells = batch.cells if only is None else batch.cells[rows]
+            chances[rows] = np.maximum(chances[rows], self.repairer.taught_faults(cells))
         return self.overrides.apply(chances, batch.cells, start)
