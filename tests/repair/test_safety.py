@@ -14,7 +14,7 @@ COLUMNS = {
     "terms": ["nitrate", "hyperkalemia", "febrile", "abduction", "Hepatitis B", "Type II"] * 50,
     "countries": ["Austria", "Iraq", "Zambia", "Niger"] * 75,
     "ratings": ["AAA", "BBB", "AA", "A"] * 75,
-    "units": ["mW", "MPa", "Mbps", "kWh", "mmol"] * 60,
+    "units": ["mW", "MPa", "Mbps", "mg", "mmol"] * 60,
     "doses": ["25 mg", "50 mg", "100 mg"] * 100,
     "prices": [f"{rng.uniform(5, 3000):.2f}" for _ in DAYS],
     "dollars": [f"${rng.uniform(5, 900):.2f}" for _ in DAYS],
@@ -86,6 +86,9 @@ def test_a_change_that_keeps_the_meaning_is_applied(bench, column, old, new, rew
         ("doses", "25.0 mg", "25 mg"),
         ("ratios", "1.1", "1.100"),
         ("counts", "(3)", "-3"),
+        ("counts", "1,2", "1.2"),
+        ("counts", "100,200", "100200"),
+        ("units", "Mg", "mg"),
         ("cities", "ໜ້າ\u200bຕໍ່", "ໜ້າຕໍ່"),
         ("cities", "ParaÃ•Â±aque", "ParaÕ±aque"),
         ("services", "shop.compute", "Shop.Compute"),
@@ -177,6 +180,13 @@ def test_a_word_that_is_often_mistyped_has_its_other_slips_mended(bench):
     table = bench(odd + streets)
     assert table.fix(0, proposed="50 Harbour School") == "50 Harbour School"
     assert table.fix(1, proposed="51 Harbour School") is None
+
+
+def test_one_languages_word_is_no_slip_for_anothers(bench):
+    others = ["syyskuu", "rugsėjis", "Meitheamh", "irailak", "kwakwakwa", "Mfumfu", "Septemba"] * 4
+    alike = ["Szeptember", "Septembar", "Setember", "Septembe", "Sektember"]
+    table = bench([*alike, *others, *["September"] * 40])
+    assert [table.fix(row, proposed="September") for row in range(5)] == [None] * 5
 
 
 def test_a_letter_among_digits_is_dropped_only_where_such_letters_are_noise(bench):

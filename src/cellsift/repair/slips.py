@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.process import cdist
 
 from cellsift.profile.content import WORDS, Content
 from cellsift.repair.cases import Case
@@ -22,6 +23,7 @@ _FREQUENT, _LEAD = 5, 8
 """A frequent neighbour has this many rows, and this many times those of the slip."""
 _OFTEN_MISTYPED = 4
 """No word or name has this many real variants that the word lists lack."""
+_SAMPLED_WORDS, _KNOWN = 300, 0.85
 _BY_CHANCE = 0.05
 _UNSPEAKABLE = 9.0
 """The surprise of three letters that hardly a word or a name has."""
@@ -113,9 +115,8 @@ class Witnesses:
         # Among codes, a few letters are a word only if the column's many slips show it.
         if content not in WORDS and not self.is_often_mistyped(slip.meant):
             return False
-        lists = spelt.mends_to_a_word and (
-            spelt.is_of_the_finger or self.is_often_mistyped(slip.meant)
-        )
+        is_slip = spelt.is_of_the_finger or self.is_often_mistyped(slip.meant)
+        lists = spelt.mends_to_a_word and is_slip and self._lists_know_the_column
         return lists + key_agrees(case, text, self._usage) + self._is_frequent_neighbour(slip) >= 2
 
     def confirm_stray_letter(self, case: Case, text: str) -> bool:
@@ -125,6 +126,18 @@ class Witnesses:
     @cached_property
     def _strays(self) -> StrayLetters:
         return StrayLetters(self._usage)
+
+    @cached_property
+    def _lists_know_the_column(self) -> bool:
+        """Among many languages or foreign names, a word that the lists lack is no surprise."""
+        rows = self._usage.words.rows
+        words = list(rows)[:: len(rows) // _SAMPLED_WORDS + 1]
+        frequent = [word for word, count in rows.most_common(_SAMPLED_WORDS) if count > 1]
+        if not frequent:
+            return False
+        slips = cdist(words, frequent, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8)
+        is_known = is_listed(spell(words)) | (slips == 1).any(axis=1)
+        return bool(np.average(is_known, weights=[rows[word] for word in words]) >= _KNOWN)
 
     def _is_rare(self, slip: Slip) -> bool:
         """A spelling that recurs is somebody's choice, unless slips are so many that some must."""

@@ -26,6 +26,7 @@ _NAMES = {each: name for name, rest in _SPELLINGS.items() for each in (name, *re
 _NAMES |= dict.fromkeys(("gram", "grams"), "g") | dict.fromkeys(("litre", "liter"), "l")
 _NAMES |= dict.fromkeys(("metre", "metres", "meter", "meters"), "m")
 _ONE_LETTER = frozenset("gklmhsLKMBVWA")
+_METRIC = re.compile("(?i)[mkgtpnuµ]?(?:[glbwvamsjn]|hz|pa|wh|ah|bits?|mol|bps|ohms?)")
 _SYMBOLS = frozenset(f"{CURRENCY_SYMBOLS}%‰°")
 MULTIPLIERS = frozenset(("k", "K", "M", "B", "bn", "mn", "thousand", "million", "billion"))
 
@@ -34,6 +35,11 @@ def unit_name(unit: str) -> str:
     """One name for the ways to write a unit: `OZ.` and `ounces` are `oz`."""
     bare = unit.removesuffix(".")
     return _NAMES.get(bare.lower(), bare)
+
+
+def is_metric(letters: str) -> bool:
+    """Whether some casing of these letters is a metric unit, whose prefix goes by its case."""
+    return _METRIC.fullmatch(letters) is not None
 
 
 def has_unit(amount: Amount) -> bool:

@@ -45,14 +45,17 @@ def _is_settled(
 ) -> bool:
     """Whether the column rules out the other reading of a text such as `1,250`."""
     amount, rival = found[comma], found.get(not comma)
-    if rival is None or rival.number == amount.number:
-        return True
     if is_new:
-        return conventions.shows_decimal_mark and comma == conventions.column.decimal_comma
+        is_own = conventions.shows_decimal_mark and comma == conventions.column.decimal_comma
+        return is_own or rival is None or rival.number == amount.number
+    if rival is None or rival.number == amount.number:
+        # Among whole numbers, `1,2` is more likely a list of two.
+        is_list = comma and amount.decimals and not conventions.shows_decimal_mark
+        return not is_list
     low, high = conventions.span
     has_thousandths = sum(each.decimals > 2 for each in conventions.amounts) > 1
     if rival.decimals and not has_thousandths:
-        return not high < 100
+        return abs(float(amount.number)) <= 10 * max(abs(low), abs(high))
     return low <= float(amount.number) <= high and not low <= float(rival.number) <= high
 
 

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-from cellsift.profile.content import WORDS, Content
+from cellsift.profile.content import STANDARDS, WORDS, Content
 from cellsift.profile.conventions import Conventions
 from cellsift.profile.meaning.form import KEY_AGREES, ChangeOfForm
 from cellsift.support.wording import quote
 from cellsift.values.garbling import PERHAPS_MISDECODED, redecoded
 from cellsift.values.shapes import PARTS, pattern_of
+from cellsift.values.units import is_metric
 
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z]{4,7}|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _MISDECODED = re.compile(re.sub(r"\\x\{(\w\w)\}", r"\\x\1", PERHAPS_MISDECODED))
@@ -63,7 +64,8 @@ def change_of_marks(old: str, new: str) -> ChangeOfForm | None:
 def change_of_wording(old: str, new: str, conventions: Conventions) -> ChangeOfForm | None:
     content = conventions.column.content
     if old.lower() == new.lower():
-        return _change_of_case(old, new) if content in WORDS else None
+        is_unit = content not in STANDARDS and is_metric(old)
+        return _change_of_case(old, new) if content in WORDS and not is_unit else None
     if content in WORDS and old.translate(_TYPEWRITTEN) == new.translate(_TYPEWRITTEN):
         return ChangeOfForm("match the column's quotes and dashes", is_respelling=True)
     if _SEPARATORS.sub("", old) == _SEPARATORS.sub("", new):
