@@ -40,10 +40,13 @@ class Conventions:
 
     @cached_property
     def shows_decimal_mark(self) -> bool:
-        """Whether some numbers can be read only with the column's own mark."""
-        return any(each.decimals not in (0, 3) for each in self.amounts) or any(
-            each.decimals and (each.grouping or abs(each.number) < 1) for each in self.amounts
+        """Whether a fair part of the numbers can be read only with the column's own mark."""
+        telling = sum(
+            each.decimals != 3 or bool(each.grouping) or abs(each.number) < 1
+            for each in self.amounts
+            if each.decimals
         )
+        return 10 * telling > len(self.amounts)
 
     @cached_property
     def span(self) -> tuple[float, float]:

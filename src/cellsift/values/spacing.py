@@ -2,8 +2,9 @@
 
 import re
 
-# Joiners and marks of direction are left alone: some scripts spell with them.
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\u2060"))
+# Joiners and marks of direction are left alone: some scripts spell with them. A soft hyphen
+# outside a word is mostly a real one that a conversion has changed: `48-86`.
+_INVISIBLE = re.compile(r"[\u200b\ufeff\u2060]|(?<=[^\W\d_])\u00ad(?=[a-zß-ÿ])")
 _UNSPACED_SCRIPTS = re.compile("[\u0e00-\u109f\u1780-\u17ff]")
 """Thai, Lao, Tibetan, Burmese and Khmer part their words with a space of no width."""
 _GAPS = re.compile(r"[^\S\r\n]+")
@@ -12,5 +13,5 @@ _GAPS = re.compile(r"[^\S\r\n]+")
 def tidy_spaces(text: str) -> str:
     """No spaces at the ends, one plain space in each gap, and line breaks as they were."""
     if not text.isascii() and not _UNSPACED_SCRIPTS.search(text):
-        text = text.translate(_INVISIBLE)
+        text = _INVISIBLE.sub("", text)
     return _GAPS.sub(" ", text).strip()

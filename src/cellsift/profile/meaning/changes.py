@@ -26,8 +26,12 @@ def change_of_form(old: str, new: str, conventions: Conventions) -> ChangeOfForm
     """None where `new` says something else than `old`."""
     if old == new or not old:
         return None
+    if old.strip() == new:
+        return ChangeOfForm("trim spaces")
+    if re.match(r"\s*\w+://", old):
+        return None  # Inside a link, every character counts as it stands.
     if (text := tidy_spaces(old)) == new:
-        return ChangeOfForm("trim spaces" if old.strip() == new else "tidy spaces")
+        return ChangeOfForm("tidy spaces")
     if (restored := decoded(old)) != old:
         text = tidy_spaces(restored)
         if new in (restored, text):
