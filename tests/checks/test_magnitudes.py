@@ -34,3 +34,8 @@ def test_a_row_that_is_large_throughout_is_right():
 def test_a_later_batch_in_another_unit_is_flagged():
     heights = rng().normal(172, 9, 100).round(1)
     assert len(flags(magnitudes, {"cm": heights}, {"cm": heights * 100})) == 100
+
+
+def test_being_last_in_an_unrelated_column_explains_nothing():
+    table = {"staff": [*rng().integers(80, 120, 50), 5000], "age": range(20, 71)}
+    assert flags(magnitudes, table).keys() == {(50, "staff")}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -46,13 +47,15 @@ class InItsTime(ValueRule):
         is_date = self.column.content is Content.DATE
         days = _as_days(column.value_numbers, is_date)
         low, high, writer = self.first.days, self.last.days, Writer(self.column)
+        beyond = np.flatnonzero((days < low - 20) | (days > high + 20))
+        are_learned = np.isin(days[beyond], self._beyond)
         # Time goes on, so a later batch may be years ahead.
-        slack = 20 if column.values is self.column.values else 20 * _YEAR
-        for at in np.flatnonzero((days < low - 20) | (days > high + slack)).tolist():
+        kept = are_learned | (days[beyond] < low - 3 * _YEAR) | (days[beyond] > high + 20 * _YEAR)
+        for at, is_learned in zip(beyond[kept].tolist(), are_learned[kept], strict=True):
             end = self.first if days[at] < low else self.last
             gap, text = abs(days[at] - end.days), column.values[at]
             odds = (gap / (8 * end.width)) ** 2
-            slips = redated(days[at], low, high) if is_date and slack == 20 else ()
+            slips = redated(days[at], low, high) if is_date and is_learned else ()
             swapped = next((meant for slip, meant in slips if slip.endswith("swapped")), None)
             side = "before" if end is self.first else "after"
             if swapped is not None and high - low < _YEAR / 2:
@@ -71,6 +74,11 @@ class InItsTime(ValueRule):
                     f"{quote(text)} lies {gap / _YEAR:,.0f} years {side} the column's other values"
                 )
                 yield Violation(at, 0.93 * odds / (1 + odds), reason, cause=side)
+
+    @cached_property
+    def _beyond(self) -> Floats:
+        days = _as_days(self.column.numbers, self.column.content is Content.DATE)
+        return days[(days < self.first.days) | (days > self.last.days)]
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:

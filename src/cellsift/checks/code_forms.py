@@ -62,11 +62,10 @@ class CodeForm(ValueRule):
             if re.match(r"[-+]\d", text):  # A number from abroad, or an amount.
                 continue
             is_slip = bool(expected) or OSA.distance(form, nearest) <= 1 + (len(nearest) > 11)
+            is_slip |= self.column.content in _STANDARD and fault == "length"
             is_firm = self.column.content in _STANDARD or bool(expected)
             is_firm |= len(nearest) >= 9 and len(self.forms) == 1
             habit = _OTHER if not is_slip else _STANDARD_SLIP if is_firm else _SLIP
-            if self.column.content in _STANDARD and fault == "length":
-                habit = _STANDARD_SLIP
             keeping, breaking = self._evidence
             reason = (
                 f"{quote(text)} differs in {fault} from the column's "
@@ -161,9 +160,8 @@ def _outline(form: str) -> str:
 
 
 def _difference(form: str, usual: str) -> str:
-    if len(form) == len(usual) and form.lower().replace("a", "x") == usual.lower().replace(
-        "a", "x"
-    ):
+    blind = str.maketrans("AaX", "xxx")
+    if form.translate(blind) == usual.translate(blind):
         return "case"
     if re.sub(r"\w+", "_", form) != re.sub(r"\w+", "_", usual):
         return "its separators"

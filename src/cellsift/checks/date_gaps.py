@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -52,7 +53,7 @@ class DateGap(RowRule):
         if not len(rows):
             return
         other = columns[self.pair.other(self.column).at]
-        writer, texts = Writer(self.column), columns[self.column.at].cells
+        texts = columns[self.column.at].cells
         blames = self.pair.blame(self.column, numbers, rows).tolist()
         low, high = (
             (self.low, self.high) if self.column is self.pair.second else (-self.high, -self.low)
@@ -72,8 +73,12 @@ class DateGap(RowRule):
                 * bool(slip)
             )
             strength = self.strength * blame * (1 if slip or self.low == self.high else 0.35)
-            expected = None if meant is None else writer.write(meant, texts[row])
+            expected = None if meant is None else self._writer.write(meant, texts[row])
             yield Violation(row, strength, reason, expected, slip)
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.column)
 
     @property
     def _days(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,9 +31,9 @@ class DateExists(ValueRule):
         return f"each {self.column.name} is a day of the calendar"
 
     def violations(self, column: Column) -> Iterator[Violation]:
-        writer, (year, month, day) = Writer(self.column), self.style.order
+        year, month, day = self.style.order
         for at in np.flatnonzero(np.isnan(column.value_numbers)).tolist():
-            split, form = split_date(column.values[at].strip()), writer.date_format
+            split, form = split_date(column.values[at].strip()), self._writer.date_format
             if not (split and form and form.fits(split)) or split.moment(self.style.order):
                 continue
             swapped = split.moment((year, day, month), self.style.first_year)
@@ -45,6 +46,10 @@ class DateExists(ValueRule):
             habit = _UNKNOWN_PART if has_zero else _IMPOSSIBLE
             strength = habit.strength(self.obeying, self.tested - self.obeying)
             yield Violation(at, strength, f"{quote(column.values[at])} {reason}", expected, cause)
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.column)
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:

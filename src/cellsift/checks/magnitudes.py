@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import exp, inf, log
+from functools import cached_property
+from math import exp, inf, isclose, log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,10 @@ class _Tail(NamedTuple):
     def fence(self) -> float:
         return min(self.end + max(_LEAST_GAP, 0.7 * _EVEN_ODDS * self.width), _LARGEST_LOG)
 
+    def among(self, times: float) -> "_Tail":
+        """Where it would end among so many times the rows."""
+        return _Tail(self.end + self.width * log(times), self.width)
+
     def strength(self, size: float) -> float:
         return 0.9 / (1 + (_EVEN_ODDS * self.width / (size - self.end)) ** 3)
 
@@ -68,23 +73,26 @@ class Magnitude(ValueRule):
         beyond = np.flatnonzero(is_beyond)
         if not len(beyond):
             return
-        own = self.column
-        usual = np.nanquantile(own.row_numbers, [0.03, 0.97])
+        writer = Writer(self.column)
         for at in beyond[~is_sentinel(numbers[beyond], plainly=True)].tolist():
             is_large = log(sizes[at]) > self.upper.end
             tail, size = (self.upper, log(sizes[at])) if is_large else (self.lower, -log(sizes[at]))
-            meant = rescaled(numbers[at], *usual)
+            meant = rescaled(numbers[at], *self._usual)
             way, edge = ("larger", "largest") if is_large else ("smaller", "smallest")
             reason = (
                 f"{quote(column.values[at])} is {exp(size - tail.end):,.0f} times {way} "
                 f"than the {edge} of the column's ordinary values"
             )
-            expected = None if meant is None else Writer(own).write(meant)
+            expected = None if meant is None else writer.write(meant)
             # Most quantities can come close to nothing.
             is_sure = is_large or size - tail.end > log(8)
             yield Violation(
                 at, tail.strength(size) * (1 if is_sure else 0.5), reason, expected, way
             )
+
+    @cached_property
+    def _usual(self) -> Floats:
+        return np.nanquantile(self.column.row_numbers, [0.03, 0.97])
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:
@@ -103,6 +111,8 @@ def find(profile: TableProfile) -> Iterator[Rule]:
         has_floor = column.share(numbers <= 0) < 0.01
         has_floor &= column.content is not Content.COUNT or column.share(numbers > 50) > 0.9
         lower = _find_tail(-sizes, counts, profile, column, -1) if has_floor else _OPEN
+        if profile.is_sample:
+            upper = upper.among(profile.table_rows / profile.rows)
         inside = int(counts @ ((sizes <= upper.fence) & (-sizes <= lower.fence)))
         yield Magnitude(column, lower, upper, obeying=inside, tested=int(counts.sum()))
 
@@ -128,7 +138,7 @@ def _find_tail(
         if sizes[cut - 1] > tail.fence:
             is_beyond = (abs(column.numbers) - exp(way * tail.fence)) * way > 0
             is_beyond &= column.numbers != 0
-            if not _are_explained(is_beyond[column.codes], profile, column):
+            if not _are_explained(is_beyond[column.codes], profile, column, way):
                 return tail
     return _tail_of(sizes, counts)
 
@@ -139,26 +149,36 @@ def _tail_of(sizes: Floats, counts: Ints) -> _Tail:
     outermost = np.repeat(sizes[:rows], np.minimum(counts[:rows], rows))[:rows]
     step = (sizes[0] - sizes[2]) / 3 if len(sizes) > 2 else log(2)
     # The more rows share the last step of a scale, the more sharply it ends there.
-    if len(sizes) == 1 or abs(abs(np.diff(np.exp(abs(sizes[:2])))[0]) - 1) < 1e-6:
+    if len(sizes) == 1 or isclose(abs(exp(abs(sizes[0])) - exp(abs(sizes[1]))), 1):
         step /= max(log(counts[0]), 1)
     width = max(outermost[:-1].mean() - outermost[-1], step, 0.02)
     return _Tail(float(sizes[0]), float(width * (1 + 4 / rows)))
 
 
-def _are_explained(rows: Mask, profile: TableProfile, column: ColumnProfile) -> bool:
+def _are_explained(rows: Mask, profile: TableProfile, column: ColumnProfile, way: int) -> bool:
     """Whether these rows stand apart in another column too, as a total or another unit does."""
     others = sorted(profile.columns, key=lambda other: abs(other.at - column.at))
-    count, extremes = np.count_nonzero(rows), 0
-    for other in others[1:_NEAREST_COLUMNS]:
-        codes = other.codes[rows]
-        held = np.bincount(codes)
-        by_chance = (other.counts[: len(held)] / other.rows) ** np.maximum(held - 1, 0)
-        if held[by_chance * count < 0.02].sum() > 0.8 * count:
-            return True
-        if other.content in QUANTITIES and len(other.values) > 10:
-            middle = np.median(abs(other.numbers[codes]))
-            outer = min(
-                other.share(abs(other.numbers) >= middle), other.share(abs(other.numbers) <= middle)
-            )
-            extremes += bool(np.isfinite(middle) and outer * other.real_rows <= 1.5 * count + 1)
-    return extremes > 0
+    return any(
+        _share_values(rows, other) or _are_extreme(rows, other, column, way)
+        for other in others[1:_NEAREST_COLUMNS]
+    )
+
+
+def _share_values(rows: Mask, other: ColumnProfile) -> bool:
+    held, count = np.bincount(other.codes[rows]), rows.sum()
+    by_chance = (other.counts[: len(held)] / other.rows) ** np.maximum(held - 1, 0)
+    return bool(held[by_chance * count < 0.02].sum() > 0.8 * count)
+
+
+def _are_extreme(rows: Mask, other: ColumnProfile, column: ColumnProfile, way: int) -> bool:
+    """Far out in the other column, or at the end of one that rises and falls with this one."""
+    if other.content not in QUANTITIES or len(other.values) <= 10:
+        return False
+    sizes, own = abs(other.row_numbers), abs(column.row_numbers)
+    is_known = (sizes > 0) & (own > 0)
+    if not is_known[rows].any() or (is_rest := is_known & ~rows).sum() < 5:
+        return False
+    middle = way * np.median(np.log(sizes[rows & is_known]))
+    rest, own = way * np.log(sizes[is_rest]), way * np.log(own[is_rest])
+    together = ((rest - rest.mean()) * (own - own.mean())).mean() > 0.4 * rest.std() * own.std()
+    return bool(middle > (np.quantile(rest, 0.99) if together else rest.max() + log(2)))

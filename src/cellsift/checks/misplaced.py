@@ -44,7 +44,7 @@ class InItsColumn(RowRule):
             if len(rows):
                 some = Distinct(own.cells.gather(rows))
                 rows = rows[home.includes(some)[some.codes]]
-            if len(rows) and not home.overlaps(self.domain):
+            if len(rows) and not self.domain.overlaps(home):
                 yield from self._misplaced(home, rows, own, other.cells.gather(rows), is_out)
 
     def _misplaced(

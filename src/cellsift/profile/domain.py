@@ -41,6 +41,7 @@ class Domain:
     def __init__(self, column: ColumnProfile) -> None:
         self.column = column
         self.is_range = column.content in NUMERIC - {Content.DATE}
+        self._overlaps: dict[Domain, bool] = {}
         self.is_filled = column.real_rows > 0.95 * column.rows
 
     @cached_property
@@ -88,8 +89,11 @@ class Domain:
 
     def overlaps(self, other: "Domain") -> bool:
         """Whether the two columns hold the same sort of thing, as two cities or two dates do."""
-        pairs = ((self, other), (other, self))
-        return any(one.column.share(two.includes(one.column)) > 0.05 for one, two in pairs)
+        if other not in self._overlaps:
+            pairs = ((self, other), (other, self))
+            shares = (one.column.share(two.includes(one.column)) for one, two in pairs)
+            self._overlaps[other] = other._overlaps[self] = any(share > 0.05 for share in shares)
+        return self._overlaps[other]
 
     def _numbers(self, some: Values) -> Floats:
         own = self.column

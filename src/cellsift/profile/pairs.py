@@ -18,6 +18,7 @@ _MOST_COLUMNS = 30
 _WITNESSES = 3
 Numbers = Mapping[ColumnProfile, Floats]
 """Of some rows."""
+_Range = tuple[ColumnProfile | None, float, float]
 
 
 def comparable_groups(profile: "TableProfile") -> Iterator[list[ColumnProfile]]:
@@ -84,17 +85,25 @@ class Pair:
 
         In a column of distinct values, one that repeats is odd too.
         """
-        oddness, learned = np.ones(len(rows)), column.row_numbers
-        comparisons = [(learned, numbers[column][rows])]
-        for each in self._witnesses:
-            comparisons += [(learned - each.row_numbers, (numbers[column] - numbers[each])[rows])]
-        for usual, found in comparisons:
-            usual = usual[np.isfinite(usual)]
-            if len(usual) >= 10:
-                low, high = np.quantile(usual, [0.05, 0.95])
-                scale = high - low + np.ptp(self.usual_gaps) / 1000 + 1e-9
-                oddness += 3 * np.nan_to_num(np.maximum(low - found, found - high).clip(0)) / scale
+        oddness, own = np.ones(len(rows)), numbers[column][rows]
+        for witness, low, high in self._usual_ranges[column]:
+            found = own - numbers[witness][rows] if witness else own
+            scale = high - low + np.ptp(self.usual_gaps[[0, -1]]) / 1000 + 1e-9
+            oddness += 3 * np.nan_to_num(np.maximum(low - found, found - high).clip(0)) / scale
         is_repeated = column.counts > 1
         if column.share(is_repeated) < 0.05:
-            oddness *= 1 + 2 * np.isin(numbers[column][rows], column.numbers[is_repeated])
+            oddness *= 1 + 2 * np.isin(own, column.numbers[is_repeated])
         return oddness
+
+    @cached_property
+    def _usual_ranges(self) -> dict[ColumnProfile, list[_Range]]:
+        """Of each column alone, and less each witness."""
+        ranges: dict[ColumnProfile, list[_Range]] = {}
+        for column in (self.first, self.second):
+            ranges[column] = []
+            for witness in (None, *self._witnesses):
+                usual = column.row_numbers - (witness.row_numbers if witness else 0)
+                if len(usual := usual[np.isfinite(usual)]) >= 10:
+                    low, high = np.quantile(usual, [0.05, 0.95])
+                    ranges[column].append((witness, low, high))
+        return ranges

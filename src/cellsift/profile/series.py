@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _MOST_KEYS = 6
 _SHORTEST = 5
 _IN_ORDER = 0.9
+_MOVING = 0.2
 _LONGEST_RUN = 6
 
 
@@ -72,7 +73,7 @@ class RowOrder:
         ):
             numbers, keys = column.row_numbers, [key.hashes for key in self.keys]
         else:
-            numbers = _read(column, cells.to_series(column.at))
+            numbers = read_cells(column, cells.to_series(column.at))
             keys = [hash_texts(cells.to_series(key.at)) for key in self.keys]
         return self._grouped(numbers, keys)
 
@@ -91,7 +92,8 @@ class RowOrder:
         return self.clock is None or not (np.diff(self.clock.times(cells[rows])) < 0).any()
 
 
-def _read(column: ColumnProfile, cells: pl.Series) -> Floats:
+def read_cells(column: ColumnProfile, cells: pl.Series) -> Floats:
+    """Each row's number, in a column of any length."""
     if not column.date_style and len(column.values) > column.rows / 20:
         return read_numbers(cells, column.decimal_comma)
     is_iso = column.date_style is not None and column.date_style.order == YEAR_FIRST
@@ -122,6 +124,13 @@ def find_row_order(profile: "TableProfile") -> RowOrder:
                 shares |= {RowOrder(chosen, clock, way): s for way, s in _shares_moving(series)}
         if shares and max(shares.values()) >= _IN_ORDER:
             return max(shares, key=lambda order: round(shares[order], 2))
+    # Several rows may share a day, as in a log.
+    for clock, times in clocks.items():
+        steps = np.diff(times[np.isfinite(times)])
+        for way in (1, -1):
+            moves, returns = ((steps * sign > 0).sum() for sign in (way, -way))
+            if moves >= max(_MOVING * len(steps), 20 * returns, 2 * _SHORTEST):
+                return RowOrder((), clock, way)
     return RowOrder()
 
 
