@@ -141,6 +141,14 @@ def test_a_frame_from_pandas_comes_back_as_it_was(tmp_path, changes):
     pd.testing.assert_frame_equal(pd.read_parquet(copy), frame)
 
 
+def test_an_arrow_table_is_saved_with_its_own_types(tmp_path, changes):
+    at = pa.array([0], pa.timestamp("ms", "+05:30"))
+    frame = pa.table({"at": at, "n": [1]}, metadata={"about": "a table"})
+    write_copy(read_table(frame), changes((0, "n", "2")), tmp_path / "copy.parquet")
+    assert read_back(tmp_path / "copy.parquet").schema.equals(frame.schema)
+    assert read_back(tmp_path / "copy.parquet").schema.metadata == frame.schema.metadata
+
+
 def test_types_that_polars_lacks_are_read_quietly(tmp_path, capfd):
     frame = pa.table(
         {

@@ -6,8 +6,8 @@
 import codecs
 import gzip
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,23 +16,29 @@ import polars as pl
 
 from cellsift.errors import OutputError, UsageError
 from cellsift.support.inputs import Input
-from cellsift.support.overwriting import check_output_path, output_path
 from cellsift.support.wording import counted
-from cellsift.tables.archives import copy_archive
-from cellsift.tables.content import Content
 from cellsift.tables.csv_reading import CsvOrigin
 from cellsift.tables.csv_writing import patched_csv, whole_csv
 from cellsift.tables.databases.statements import DatabaseOrigin
 from cellsift.tables.formats import Format, extension, format_of
-from cellsift.tables.frame_reading import FrameOrigin, typed_columns
+from cellsift.tables.frame_reading import FrameOrigin, is_instance, typed_columns
 from cellsift.tables.frame_writing import changed_frame, reshaped_frame
 from cellsift.tables.json_reading import JsonOrigin
 from cellsift.tables.json_writing import patched_json, whole_json
 from cellsift.tables.parquet.reading import ParquetOrigin
 from cellsift.tables.table import Table
+from cellsift.tables.targets import (
+    check_output,
+    draft_for,
+    is_packed,
+    keeps_json,
+    keeps_separator,
+    keeps_workbook,
+    output_format,
+    separator_for,
+    unzipped,
+)
 from cellsift.tables.typed_values import retyped
-
-_SEPARATORS = {".tsv": "\t", ".tab": "\t", ".psv": "|"}
 
 
 def changed_cells(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
@@ -59,26 +65,6 @@ def like_source(cells: pl.DataFrame, table: Table) -> Any:
     return cells
 
 
-def check_output(table: Table | None, path: str | os.PathLike[str]) -> Path:
-    """Fail now, rather than after the work, if a copy of `table` cannot be written to `path`."""
-    target = check_output_path(path, table.inputs if table else ())
-    inner = _unzipped(table, target)
-    kind, suffix = format_of(inner.name), extension(inner.name)
-    if kind is Format.EXCEL and suffix != ".xlsx" and not keeps_workbook(table, target):
-        raise OutputError(
-            f"Cannot write {target}: only an .xlsx, .xlsm or .ods input can be copied in its own "
-            "format. Name the output .xlsx for the table's values alone; to keep other sheets "
-            "and formats, first save the input as .xlsx in a spreadsheet."
-        )
-    packed_binary = kind in (Format.EXCEL, Format.PARQUET) and _is_packed(target)
-    if packed_binary or (kind is None and not _has_source_extension(table, inner)):
-        raise OutputError(
-            f"Cannot write {target}: its extension is not a table's. End it in .csv, .tsv, "
-            ".xlsx, .jsonl, .json or .parquet."
-        )
-    return target
-
-
 def write_copy(
     table: Table, changes: pl.DataFrame, path: str | os.PathLike[str], inputs: Iterable[Input] = ()
 ) -> pl.DataFrame:
@@ -87,11 +73,11 @@ def write_copy(
     In the source's own format, nothing else differs. Returns the changes that were made;
     `unmade_note` says why some may not be. `inputs` are those besides the table's own.
     """
-    target, changes = _unzipped(table, check_output(table, path)), _checked(table, changes)
-    origin, kind = table.origin, _output_format(table, target)
+    target, changes = unzipped(table, check_output(table, path)), _checked(table, changes)
+    origin, kind = table.origin, output_format(table, target)
     keeps_parquet = isinstance(origin, ParquetOrigin) and kind is Format.PARQUET
     is_folder = keeps_parquet and origin.folder is not None
-    with _draft(table, Path(path), inputs, is_folder=is_folder) as draft:
+    with draft_for(table, Path(path), inputs, is_folder=is_folder) as draft:
         if keeps_parquet:
             from cellsift.tables.parquet.patching import patch_parquet
 
@@ -100,9 +86,9 @@ def write_copy(
             from cellsift.tables.workbooks.patching import patch_workbook
 
             return patch_workbook(table, changes, draft)
-        if isinstance(origin, CsvOrigin) and kind is Format.CSV and _keeps_separator(table, target):
+        if isinstance(origin, CsvOrigin) and kind is Format.CSV and keeps_separator(table, target):
             _write_text(patched_csv(origin, changes), origin.codec, draft, target)
-        elif isinstance(origin, JsonOrigin) and kind is Format.JSON and _keeps_json(table, target):
+        elif isinstance(origin, JsonOrigin) and kind is Format.JSON and keeps_json(table, target):
             _write_text(patched_json(origin, changes), origin.codec, draft, target)
         elif isinstance(origin, FrameOrigin) and kind is Format.PARQUET:
             typed = changed_frame(origin, changed_cells(table, changes), changes)
@@ -123,13 +109,6 @@ def unmade_note(table: Table, count: int) -> str:
     return f"Formulas and the hidden parts of merged cells are never changed, so {unmade}."
 
 
-def keeps_workbook(table: Table | None, path: str | os.PathLike[str]) -> bool:
-    """Whether a copy at `path` has the source's other sheets, formulas and formats."""
-    return getattr(table and table.origin, "extension", None) == extension(
-        _unzipped(table, Path(path)).name
-    )
-
-
 def write_cells(
     cells: pl.DataFrame,
     path: str | os.PathLike[str],
@@ -137,12 +116,12 @@ def write_cells(
     inputs: Iterable[Input] = (),
 ) -> None:
     """Write a frame of text as a new table, with the separator, encoding and types of `like`."""
-    target = _unzipped(like, check_output(like, path))
+    target = unzipped(like, check_output(like, path))
     if format_of(target.name) is Format.EXCEL and extension(target.name) != ".xlsx":
         raise OutputError(
             f"Cannot write {target}: a reshaped table is a new workbook. End its name in .xlsx."
         )
-    with _draft(like, Path(path), inputs) as draft:
+    with draft_for(like, Path(path), inputs) as draft:
         _write_whole(cells.fill_null(""), like, draft, target)
 
 
@@ -162,78 +141,9 @@ def _checked(table: Table, changes: pl.DataFrame) -> pl.DataFrame:
     return changes.unique(["row", "column"], keep="last", maintain_order=True)
 
 
-@contextmanager
-def _draft(
-    table: Table | None, target: Path, inputs: Iterable[Input], *, is_folder: bool = False
-) -> Iterator[Path]:
-    """Where to write the table. If `target` is a zip archive, it takes the old table's place."""
-    inputs = [*(table.inputs if table else ()), *inputs]
-    with output_path(target, inputs, is_folder=is_folder) as draft:
-        yield draft
-        if (content := _content(table)) and content.member and _unzipped(table, target) != target:
-            copy_archive(content.archive(), draft, {content.member: draft.read_bytes()})
-
-
-def _content(table: Table | None) -> Content | None:
-    origin = table and table.origin
-    return (
-        origin.parts[0].content
-        if isinstance(origin, ParquetOrigin)
-        else getattr(origin, "content", None)
-    )
-
-
-def _unzipped(table: Table | None, target: Path) -> Path:
-    """For a zip archive that copies the source's, the name of the table in it."""
-    content = _content(table)
-    if content and content.member and target.suffix.lower() == ".zip":
-        return target / Path(content.member).name
-    return target
-
-
-def _is_packed(target: Path) -> bool:
-    return target.suffix.lower() == ".gz"
-
-
-def _has_source_extension(table: Table | None, target: Path) -> bool:
-    return _source_extension(table) == extension(target.name)
-
-
-def _source_extension(table: Table | None) -> str | None:
-    content = _content(table)
-    return extension(content.file_name) if content and (content.path or content.member) else None
-
-
-def _output_format(table: Table | None, target: Path) -> Format:
-    """An extension that says nothing, such as .dat, stands for the format of the source."""
-    own = {JsonOrigin: Format.JSON, ParquetOrigin: Format.PARQUET}
-    return format_of(target.name) or own.get(type(table.origin if table else None), Format.CSV)
-
-
-def _keeps_json(table: Table, target: Path) -> bool:
-    as_array = extension(target.name) == ".json"
-    return _has_source_extension(table, target) or table.origin.is_array == as_array
-
-
-def _keeps_separator(table: Table, target: Path) -> bool:
-    return _separator_for(table, target) == table.origin.layout.dialect.separator.decode()
-
-
-def _separator_for(table: Table | None, target: Path) -> str:
-    """The source's separator, unless a change of extension asks for another."""
-    named = _SEPARATORS.get(extension(target.name))
-    if table is None or not isinstance(table.origin, CsvOrigin):
-        return named or ","
-    own = table.origin.layout.dialect.separator.decode()
-    if _has_source_extension(table, target):
-        return own
-    to_commas = extension(target.name) == ".csv" and _source_extension(table) in _SEPARATORS
-    return named or ("," if to_commas else own)
-
-
 def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: Path) -> None:
     origin = like and like.origin
-    match _output_format(like, target):
+    match output_format(like, target):
         case Format.EXCEL:
             from cellsift.tables.workbooks.writing import whole_workbook
 
@@ -250,11 +160,11 @@ def _write_whole(cells: pl.DataFrame, like: Table | None, draft: Path, target: P
             _write_text(whole_json(cells, _kinds(like), as_array), "utf-8", draft, target)
         case Format.CSV if isinstance(origin, CsvOrigin):
             layout, mark = origin.layout, codecs.BOM_UTF8 * origin.has_mark
-            separator, line_end = _separator_for(like, target), layout.line_end.decode()
+            separator, line_end = separator_for(like, target), layout.line_end.decode()
             text = whole_csv(cells, separator, line_end, layout.header is not None)
             _write_text(chain([mark], text), origin.codec, draft, target)
         case Format.CSV:
-            text = whole_csv(cells, _separator_for(like, target), "\n", has_header=True)
+            text = whole_csv(cells, separator_for(like, target), "\n", has_header=True)
             _write_text(text, "utf-8", draft, target)
 
 
@@ -277,6 +187,13 @@ def _as_polars(frame: Any, names: list[str]) -> pl.DataFrame:
 
 
 def _write_parquet(frame: Any, names: list[str], draft: Path) -> None:
+    if is_instance(frame, "pyarrow", "Table"):
+        from pyarrow import parquet
+
+        parquet.write_table(
+            frame.rename_columns(names) if frame.column_names != names else frame, draft
+        )
+        return
     try:
         with draft.open("wb") as file:
             _as_polars(frame, names).write_parquet(file)
@@ -292,7 +209,7 @@ def _write_text(pieces: Iterable[bytes], codec: str, draft: Path, target: Path) 
     try:
         with (
             draft.open("wb") as file,
-            gzip.GzipFile("", "wb", 6, file) if _is_packed(target) else nullcontext(file) as output,
+            gzip.GzipFile("", "wb", 6, file) if is_packed(target) else nullcontext(file) as output,
         ):
             output.writelines(pieces)
     except UnicodeEncodeError as error:
