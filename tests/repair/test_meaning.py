@@ -89,3 +89,13 @@ def test_no_slip_in_an_amount_or_a_date_passes_for_a_change_of_form(seed):
                     differing += 1
                     assert not keeps_meaning(old, new, column), (old, new)
         assert differing > 20
+
+
+@pytest.mark.parametrize("codec", ["cp1252", "latin-1"])
+@pytest.mark.parametrize("text", ["Zoë’s café", "Москва", "5 €"])
+def test_misread_text_says_what_it_said_before(text, codec):
+    # Windows reads the five bytes that cp1252 leaves undefined as control characters.
+    garbled = "".join(bytes([byte]).decode(codec, "ignore") or chr(byte) for byte in text.encode())
+    column = ColumnProfile("name", 0, pl.Series([garbled, "Oslo"]))
+    assert keeps_meaning(garbled, text, column)
+    assert not keeps_meaning(text, garbled, column)

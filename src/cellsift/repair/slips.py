@@ -75,8 +75,8 @@ def consult_word_lists(slips: Sequence[Slip]) -> list[Spelt]:
     listed = is_listed(words).reshape(-1, 2).tolist()
     surprises = load_lexicon().surprise(words).reshape(-1, 2).tolist()
     return [
-        Spelt(*exist, _is_of_the_finger(slip, *surprise))
-        for slip, exist, surprise in zip(slips, listed, surprises, strict=True)
+        Spelt(written, meant, _is_of_the_finger(slip, *surprise))
+        for slip, (written, meant), surprise in zip(slips, listed, surprises, strict=True)
     ]
 
 
