@@ -46,6 +46,6 @@ def test_a_fact_about_one_row_flags_and_changes_no_other(column, start, correcte
 
 def test_cells_with_one_value_are_changed_alike():
     table = orders()
-    table[range(0, 400, 50), "city"] = "Denver "
+    table[list(range(0, 400, 50)), "city"] = "Denver "
     changes = cellsift.scan(table).changes
     assert changes.select("row", "new").rows() == [(row, "Denver") for row in range(0, 400, 50)]

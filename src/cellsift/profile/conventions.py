@@ -7,8 +7,9 @@ import numpy as np
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import NUMERIC, Content
 from cellsift.values.date_format import DateFormat
-from cellsift.values.dates import DAY_FIRST, MONTH_FIRST, DateStyle
+from cellsift.values.dates import DAY_FIRST, MONTH_FIRST, DateStyle, split_date
 from cellsift.values.numbers import Amount, read_amount
+from cellsift.values.shapes import shape_of
 
 _SAMPLED = 60
 _LEAST_PADDED = 0.03
@@ -60,6 +61,11 @@ class Conventions:
     def date_format(self) -> DateFormat | None:
         style = self.column.date_style
         return DateFormat.of(self.sample, style) if style else None
+
+    @cached_property
+    def time_shapes(self) -> set[str]:
+        """The shapes of what follows its dates: nothing, a time, a time and a zone."""
+        return {shape_of(split.tail) for text in self.sample if (split := split_date(text))}
 
     @cached_property
     def shows_date_order(self) -> bool:

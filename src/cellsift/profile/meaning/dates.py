@@ -12,6 +12,7 @@ from cellsift.values.dates import (
     Moment,
     split_date,
 )
+from cellsift.values.shapes import shape_of
 
 _MARGIN = 400
 """Days outside the column's own dates at which a reading is still a possible one."""
@@ -57,7 +58,8 @@ def change_of_date(old: str, new: str, conventions: Conventions) -> ChangeOfForm
         )
         (shows if is_proven else assumes).add(f"years from {first_year}")
     drops_a_word = before.between[0] != after.between[0]
-    if drops_a_word or moment.rest or _lacks_one_zero(before, after) or not style:
+    is_usual = style and not moment.rest and shape_of(after.tail) in conventions.time_shapes
+    if drops_a_word or _lacks_one_zero(before, after) or not is_usual:
         assumes.add(name)
     return ChangeOfForm(name, frozenset(assumes), frozenset(shows))
 
