@@ -15,6 +15,7 @@ from pkgutil import iter_modules
 
 import numpy as np
 import polars as pl
+from babel import Locale
 from faker.providers import person
 from faker.providers.person.en_US import Provider as Names
 
@@ -24,8 +25,9 @@ from cellsift.values import lexicon, spelling
 from cellsift.values.texts import Texts
 
 Arrays = dict[str, np.ndarray]
-_COMMON_WORDS = 50_000
-_LARGE_CITY = 200_000
+_COMMON_WORDS = 80_000
+_LARGE_CITY = 100_000
+_COUNTRY_SHARE = 5e-6
 _MENTIONS_PER_HEAD = 2e-12
 """A city's share of running text, for each person who lives in it."""
 
@@ -33,8 +35,8 @@ _MENTIONS_PER_HEAD = 2e-12
 def build(dictionary: Path) -> dict[str, Arrays]:
     """`dictionary` is SCOWL's american-english, with the two -insane lists beside it."""
     return {
-        "lexicon.npz": _english(dictionary),
-        "spelling.npz": _all_languages(dictionary.parent),
+        "lexicon": _english(dictionary),
+        "spelling": _all_languages(dictionary.parent),
     }
 
 
@@ -60,11 +62,16 @@ def _all_languages(scowl: Path) -> Arrays:
     for language in spelling.LANGUAGES:
         counts = _counts(language)
         listed += counts
-        total = counts.total()
-        shares = {word: count / total for word, count in counts.most_common(_COMMON_WORDS)}
-        for city in large if language == "en" else ():
-            name = city["name"].lower()
-            shares[name] = max(shares.get(name, 0), city["population"] * _MENTIONS_PER_HEAD)
+        total, locale = counts.total(), Locale(language)
+        # Most German nouns have only the least count; of those, the shorter are the commoner.
+        ranked = sorted(counts, key=lambda word: (-counts[word], len(word), word))
+        shares = {word: counts[word] / total for word in ranked[:_COMMON_WORDS]}
+        countries = [name for name in locale.territories.values() if name.isalpha()]
+        places = [(city["name"], city["population"] * _MENTIONS_PER_HEAD) for city in large]
+        places += [(name, _COUNTRY_SHARE) for name in countries]
+        listed += countries
+        for name, share in places:
+            shares[name.lower()] = max(shares.get(name.lower(), 0), share)
         common = spelling.Vocabulary.of(spelling.spell([*shares]), np.array([*shares.values()]))
         arrays[f"{language}_words"] = common.hashes
         bits = np.rint(-8 * np.log2(common.frequencies))

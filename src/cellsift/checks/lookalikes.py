@@ -71,7 +71,8 @@ class Lookalikes(BlemishRule):
         ),
         Blemish(
             "has a digit in place of a letter",
-            r"(?:^| )(?:[A-Z]?[a-z]+[01][a-z]{2,}|[A-Z][a-z]{2,}[01][a-z]|[A-Z][01][a-z]{3,}|0[a-z]{4,})(?:[ ,]|$)",
+            r"(?:^| )(?:[A-Z]?[a-z]+[01][a-z]{2,}|[A-Z][a-z]{2,}[01][a-z]"
+            r"|[A-Z][01][a-z]{3,}|0[a-z]{4,})(?:[ ,]|$)",
             None,
             Habit(0.8, 0.02),
             WORDS,

@@ -20,13 +20,24 @@ from cellsift.profile.words import Words
 from cellsift.representation.column import Column
 from cellsift.support.arrays import Floats, Ints
 from cellsift.support.wording import quote
-from cellsift.values.spelling import LANGUAGES, corrections, recased, replace_word, vocabulary_of
+from cellsift.values.lexicon import load_lexicon
+from cellsift.values.spelling import (
+    LANGUAGES,
+    corrections,
+    is_familiar,
+    recased,
+    replace_word,
+    spell,
+    vocabulary_of,
+)
 from cellsift.values.typos import edit_between
 
 _SHORTEST = 4
 _CERTAINTY = 0.95
 _SLIP_RATE, _UNLISTED_RATE, _PRIOR_WORDS = 0.002, 0.02, 200
 """The shares of slips and of unlisted words that are expected, and the words that is worth."""
+_FOREIGN = 0.2
+"""What a rare or foreign word counts for among the unlisted ones, which come with such words."""
 _LETTER_CHOICES = 9
 _LANGUAGE_WORDS = 30_000
 _RELATIVES = {True: 0.004, False: 0.15}
@@ -95,7 +106,10 @@ class Misspellings(ValueRule):
         """Slips to unlisted words in the column, by expectation-maximisation."""
         words, suspects = self._words, self._own_suspects
         ratios = np.array([each.ratio for each in suspects])
-        unlisted = np.count_nonzero(words.is_unlisted & (words.lengths >= _SHORTEST))
+        strangeness = np.where(
+            words.is_unlisted, 1, _FOREIGN * ~is_familiar(words.spellings, words.language)
+        )
+        unlisted = float(strangeness @ (words.lengths >= _SHORTEST))
         slips = 0.0
         for _ in range(5):
             names = unlisted - slips + _UNLISTED_RATE * _PRIOR_WORDS
@@ -127,13 +141,17 @@ class Misspellings(ValueRule):
             if (lead := share * total - uses[at]) > 0.01:
                 rights[at][right] = lead / (total + _PRIOR_WORDS), len(own) + _PRIOR_WORDS
                 in_column.add(right)
+        # A word that is often used is seldom a slip; one with letters that English never joins is.
+        weights = 1 / uses**3
+        if own.language == "en":
+            weights *= np.exp(load_lexicon().surprise(spell(texts)) / 2)
         suspects = []
-        for word, text, found, used in zip(odd.tolist(), texts, rights, uses, strict=True):
+        for word, text, found, weight in zip(odd.tolist(), texts, rights, weights, strict=True):
             ways = {right: _ratio(text, right, *found[right], right in common) for right in found}
             if ways:
                 best, ratio = max(ways, key=ways.__getitem__), sum(ways.values())
                 sure = best if ways[best] > 0.6 * ratio else None
-                suspects.append(_Suspect(word, ratio / used**3, sure, best in in_column))
+                suspects.append(_Suspect(word, ratio * weight, sure, best in in_column))
         return suspects
 
     def _fitting(self, words: Words, tokens: Ints) -> Floats:

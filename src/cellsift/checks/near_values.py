@@ -18,7 +18,7 @@ from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.wording import counted
 from cellsift.values.nulls import is_placeholder_text
-from cellsift.values.spelling import is_listed, spell
+from cellsift.values.spelling import is_familiar, is_listed, spell
 
 _FEWEST_ROWS, _MOST_USUAL, _MOST_RARE = 4, 200, 20_000
 _LEAD = 4
@@ -143,6 +143,8 @@ def _as_slip(text: str, usual: str, distance: int) -> float:
         certainty = 0.9 if distance == 1 else 0.6 * (len(was) >= _TWO_SLIPS)
     elif distance > 1:
         certainty = 0
+    elif not is_familiar(spell(new), None).all() and is_familiar(spell(old), None).all():
+        certainty = 0.7
     elif len(new) > 1 or len(old) > 1 or f"{was}s" == now or f"{now}s" == was:
         certainty = 0.75 if len(usual) > 8 else 0.55
     else:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 from cellsift.checks.faults import FaultRule
 from cellsift.checks.habit import Habit
@@ -12,8 +14,18 @@ from cellsift.profile.content import STANDARDS, Content
 from cellsift.profile.table import TableProfile
 from cellsift.values import standards
 from cellsift.values.contacts import Fault
+from cellsift.values.spelling import is_familiar, spell
+from cellsift.values.typos import edit_between
 
 _CODE = r"^\s*[A-Za-z]{2,3}\s*$"
+_MOST_NAMES = 500
+_FARTHEST_KIN = 4
+"""Another ending or first letter mostly makes the name that another language has."""
+_NAMES = {
+    Content.COUNTRY: standards.country_names,
+    Content.REGION: standards.region_names,
+    Content.LANGUAGE: standards.language_names,
+}
 _LISTS = {
     Content.COUNTRY: standards.country_codes,
     Content.CURRENCY: standards.currency_codes,
@@ -34,18 +46,33 @@ class StandardCodes(FaultRule):
     def faults(self, values: pl.Series) -> Iterator[tuple[int, Fault | None]]:
         content, is_code = self.column.content, values.str.contains(_CODE)
         if not self._is_coded:
-            # Names have too many right forms to be ruled out; a slip in one is a misspelling.
+            yield from self._slips(values)
             fault = Fault(f"is a code, where the column has {content} names")
             is_short = is_code & (values.str.to_uppercase() == values)
-            return ((at, fault) for at in is_short.arg_true() if not self._is_usual(values[at]))
+            yield from ((at, fault) for at in is_short.arg_true() if not self._is_usual(values[at]))
+            return
         is_listed = values.str.strip_chars().str.to_lowercase().is_in(list(self._codes))
         is_word = values.str.contains(r"^[A-Za-z .]+$")
         fault = Fault(f"is not a {content} code")
-        return (
+        yield from (
             (at, fault)
             for at in (is_word & ~is_listed).arg_true()
             if not self._is_usual(values[at])
         )
+
+    def _slips(self, values: pl.Series) -> Iterator[tuple[int, Fault]]:
+        """Names have too many right forms to be ruled out, but for a slip in a listed one."""
+        names = _NAMES.get(self.column.content, dict)()
+        listed = list(names)
+        for at, value in enumerate(values.head(_MOST_NAMES)):
+            text = standards.plain(value)
+            if len(text) < 4 or text in names or is_familiar(spell(value.split()), None).all():
+                continue
+            near = extract(text, listed, scorer=OSA.distance, score_cutoff=1 + (len(text) > 11))
+            if len(near) == 1 and edit_between(near[0][0], text).kinship <= _FARTHEST_KIN:
+                name = names[near[0][0]]
+                mended = name.upper() if value.isupper() else name
+                yield at, Fault(f"is a slip from the name of a {self.column.content}", mended)
 
     def _is_usual(self, value: str) -> bool:
         """A code of the table's own, such as UK, that is in too many rows to be a slip."""

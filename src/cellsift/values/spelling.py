@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from cellsift.support.arrays import Floats, Hashes, Ints, Mask
-from cellsift.values.lexicon import LONGEST, Spellings, filter_holds
+from cellsift.values.lexicon import LONGEST, Spellings, filter_holds, load_lexicon
 from cellsift.values.texts import Texts, powers
 from cellsift.weights import load_weights
 
@@ -44,6 +44,12 @@ def short_hashes(hashes: Hashes) -> Ints:
 def is_listed(words: Spellings) -> Mask:
     """Whether each is a word, a name or a place in any language that the table knows."""
     return filter_holds(load_weights("spelling")["listed"], words.hashes)
+
+
+def is_familiar(words: Spellings, language: str | None) -> Mask:
+    """Whether each is in a desk dictionary of English, or among a language's common words."""
+    familiar = load_lexicon().holds(words.hashes)
+    return familiar | (vocabulary_of(language or "en").frequency(words.hashes) > 0)
 
 
 class Correction(NamedTuple):
