@@ -42,8 +42,8 @@ def test_a_column_is_read_in_its_own_language():
         "Der Kunde war sehr zufrieden",
         "Bitte noch einmal anrufen",
     ]
-    assert added(misspellings, ["Die Rechnnug wurde bezahlt"], german) == {
-        "Die Rechnnug wurde bezahlt": "Die Rechnung wurde bezahlt"
+    assert added(misspellings, ["Die Rechnung wurde geschreiben"], german) == {
+        "Die Rechnung wurde geschreiben": "Die Rechnung wurde geschrieben"
     }
 
 

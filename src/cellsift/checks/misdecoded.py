@@ -12,6 +12,7 @@ from cellsift.representation.column import Column
 from cellsift.values.garbling import PERHAPS_MISDECODED, is_garbled, redecoded
 
 _UNDONE, _LOST = 0.98, 0.93
+_REVERSIBLE = rf"{PERHAPS_MISDECODED}|[\x{{80}}-\x{{9F}}]|‚Ä"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,9 @@ class Misdecoded(ValueRule):
         odd = frame.filter(is_garbled(value) | value.str.contains(PERHAPS_MISDECODED))
         if not odd.height:
             return
-        odd = odd.with_columns(mended=pl.Series([redecoded(text) for text in odd["value"]]))
+        texts = zip(odd["value"], odd["value"].str.contains(_REVERSIBLE), strict=True)
+        mends = [redecoded(text) if is_reversible else text for text, is_reversible in texts]
+        odd = odd.with_columns(mended=pl.Series(mends))
         odd = odd.with_columns(is_lost=is_garbled(pl.col("mended")))
         for at, text, mended, is_lost in odd.iter_rows():
             if is_lost:

@@ -42,7 +42,7 @@ _LETTER_CHOICES = 9
 _LANGUAGE_WORDS = 30_000
 _RELATIVES = {True: 0.004, False: 0.15}
 """How many unlisted relatives a common word has, and how many a name or a term."""
-_MOST_EXAMINED = 800
+_MOST_EXAMINED = 600
 """Among more unlisted words than this, only a long one could be told for a slip."""
 
 
@@ -84,6 +84,8 @@ class Misspellings(ValueRule):
         for place in np.argsort(-strengths, kind="stable")[: np.sum(strengths >= WEAKEST)].tolist():
             at, written = words.tokens.row(int(tokens[place]))
             suspect, strength = suspects[places[words.codes[tokens[place]]]], strengths[place]
+            if not (written.islower() or written.istitle() or written.isupper()):
+                continue
             if at not in found:
                 expected = _mended(column.values[at], written, suspect.right)
                 reason = self._reason(written, suspect)
@@ -117,13 +119,18 @@ class Misspellings(ValueRule):
             slips = float(np.sum(odds * ratios / (1 + odds * ratios)))
         return odds
 
+    @cached_property
+    def _shortest(self) -> int:
+        """The length from which words are examined."""
+        lengths = np.sort(self._words.lengths[self._words.is_unlisted])
+        return max(
+            _SHORTEST, int(lengths[-_MOST_EXAMINED]) + 1 if len(lengths) > _MOST_EXAMINED else 0
+        )
+
     def _suspects(self, words: Words) -> list[_Suspect]:
         own = self._words
-        odd = np.flatnonzero(words.is_unlisted & (words.lengths >= _SHORTEST))
-        most = _MOST_EXAMINED * (1 if words is own else 1 + len(words) // len(own))
-        odd = odd[np.argsort(-words.lengths[odd], kind="stable")[:most]]
-        written = words.tokens["word"].gather(words.firsts[odd]).to_list()
-        odd = odd[np.array([w.islower() or w.istitle() or w.isupper() for w in written], np.bool_)]
+        odd = np.flatnonzero(words.is_unlisted & (words.lengths >= self._shortest))
+        odd = odd[np.argsort(words.lengths[odd], kind="stable")]
         if not len(odd):
             return []
         texts = words.distinct.gather(odd).to_list()

@@ -18,7 +18,6 @@ from cellsift.values.spelling import is_familiar, spell
 from cellsift.values.typos import edit_between
 
 _CODE = r"^\s*[A-Za-z]{2,3}\s*$"
-_MOST_NAMES = 500
 _FARTHEST_KIN = 4
 """Another ending or first letter mostly makes the name that another language has."""
 _NAMES = {
@@ -64,12 +63,14 @@ class StandardCodes(FaultRule):
         """Names have too many right forms to be ruled out, but for a slip in a listed one."""
         names = _NAMES.get(self.column.content, dict)()
         listed = list(names)
-        for at, value in enumerate(values.head(_MOST_NAMES)):
+        for at, value in enumerate(values):
             text = standards.plain(value)
-            if len(text) < 4 or text in names or is_familiar(spell(value.split()), None).all():
+            if len(text) < 4 or text in names:
                 continue
             near = extract(text, listed, scorer=OSA.distance, score_cutoff=1 + (len(text) > 11))
             if len(near) == 1 and edit_between(near[0][0], text).kinship <= _FARTHEST_KIN:
+                if is_familiar(spell(value.split()), None).all():
+                    continue
                 name = names[near[0][0]]
                 mended = name.upper() if value.isupper() else name
                 yield at, Fault(f"is a slip from the name of a {self.column.content}", mended)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
 from cellsift.checks.blemish import WEAKEST
@@ -109,8 +108,8 @@ class WordVariants(ValueRule):
         """Whether its longer words nearly always begin with a capital."""
         forms = self._forms.filter(pl.col("word").str.len_chars() > 3)
         is_lower = forms["word"].str.contains("^[a-z]").to_numpy()
-        is_prose = self.column.content == Content.PROSE
-        return not is_prose and np.average(is_lower, weights=forms["weight"]) < 0.1
+        weights, is_prose = forms["weight"].to_numpy(), self.column.content == Content.PROSE
+        return not is_prose and bool(weights @ is_lower < 0.1 * weights.sum())
 
 
 def _with_plain(forms: pl.DataFrame) -> pl.DataFrame:

@@ -2,23 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import WORDS
-from cellsift.values.variants import FULL_FORMS, LEGAL_FORMS, full_words, loose_form, unaccented
+from cellsift.values.variants import LEGAL_FORMS, full_words, loose_form, unaccented
 
 UNTIDY = r"^\s|[\s,;]$|\s\s|[\xA0\u200B\uFEFF\u0300-\u0308]"
 """A spelling with one of these never survives one without, however common it is."""
 _LONGEST = 150
 _MOST_USUAL = 1000
 _OPTIONAL_WORDS = LEGAL_FORMS | {"the"}
-_REWRITTEN = {*FULL_FORMS.values(), *_OPTIONAL_WORDS}
 _ORDER_MATTERS = r"(?i)\d|\b(to|from|vs|at|over|of|per|than|not|then)\b|[-→>/;|`]|,.*,"
 
 
@@ -84,28 +83,20 @@ class VariantSearch:
         return found
 
     @cached_property
-    def _usual_by_outline(self) -> dict[str, list[tuple[int, str, list[str]]]]:
+    def _usual_by_outline(self) -> dict[int, list[tuple[int, str, list[str]]]]:
         """The repeated values of several words, the most used first."""
         # Among values that seldom repeat, only a much used one can outweigh its like.
         fewest = 2 + 4 * self._column.share(self._column.counts == 1)
         usual = self._survivors.filter(pl.col("rows") >= fewest, pl.col("value").str.contains(" "))
-        usual, found = usual.head(_MOST_USUAL), defaultdict(list)
-        for at, value, words in _with_words(usual):
-            found[_outline(words)].append((at, value, words))
+        found = defaultdict(list)
+        for outline, at, value, words in _outlined(usual.head(_MOST_USUAL)):
+            found[outline].append((at, value, words))
         return found
 
     def _reworded(self, given: pl.DataFrame) -> Iterator[Variant]:
         """Values with a much used one's words, but shortened, reordered or less a legal form."""
-        # Such a value holds the start of the other's longest word.
-        usual_words = (words for each in self._usual_by_outline.values() for *_, words in each)
-        starts = {
-            max((w for w in words if w.isalpha() and w not in _REWRITTEN), key=len, default="")[:3]
-            for words in usual_words
-        }
-        for at, value, words in _with_words(
-            given.filter(pl.col("form").str.contains_any(list(starts)))
-        ):
-            for survivor, usual, others in self._usual_by_outline.get(_outline(words), ()):
+        for outline, at, value, words in _outlined(given, list(self._usual_by_outline)):
+            for survivor, usual, others in self._usual_by_outline[outline]:
                 if usual == value:
                     break
                 if difference := _rewording(value, words, others):
@@ -113,17 +104,18 @@ class VariantSearch:
                     break
 
 
-def _with_words(frame: pl.DataFrame) -> Iterable[tuple[int, str, list[str]]]:
+def _outlined(frame: pl.DataFrame, among: list[int] | None = None) -> list[tuple[Any, ...]]:
+    """Outline, place, value and words. All rewordings share an outline of their words' starts."""
     if not frame.height:
-        return ()
-    return zip(
-        frame["at"].to_list(), frame["value"].to_list(), full_words(frame["value"]), strict=True
-    )
-
-
-def _outline(words: list[str]) -> str:
-    """The first letters of the words in any order, which all rewordings share."""
-    return " ".join(sorted(word[:3] for word in words if word not in _OPTIONAL_WORDS))
+        return []
+    word = pl.col("word")
+    starts = (word.str.head(3).hash() // 2**20).cast(pl.Int64) * ~word.is_in(list(_OPTIONAL_WORDS))
+    words = full_words(frame["value"]).with_columns(outline=starts)
+    found = words.group_by("at", maintain_order=True).agg(pl.sum("outline"), word)
+    if among is not None:
+        found = found.filter(pl.col("outline").is_in(among))
+    rows = frame.select("at", "value")[found["at"]]
+    return rows.select(found["outline"], "at", "value", found["word"]).rows()
 
 
 def _difference(value: str, usual: str, is_alike_unaccented: bool) -> Difference:

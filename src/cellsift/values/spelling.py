@@ -167,4 +167,4 @@ def recased(word: str, like: str) -> str:
 
 
 def replace_word(text: str, old: str, new: str) -> str:
-    return re.sub(rf"(?<![^\W_]){re.escape(old)}(?![^\W_])", new, text)
+    return re.sub(r"[^\W_]+", lambda word: new if word[0] == old else word[0], text)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 # Used in practice, by the EU and the World Bank among others, though ISO 3166 lacks them.
 _CUSTOMARY_COUNTRY_CODES = ("xk", "xkx", "eu")
@@ -54,10 +55,14 @@ def region_names() -> dict[str, str]:
 
 
 def _regions() -> list[dict[str, str]]:
-    """From pycountry's file: making its objects takes five times as long."""
     import pycountry
 
-    return json.loads(Path(pycountry.subdivisions.filename).read_bytes())["3166-2"]
+    return _entries(pycountry.subdivisions)
+
+
+def _entries(database: Any) -> list[dict[str, str]]:
+    """From pycountry's file: making its objects takes five times as long."""
+    return json.loads(Path(database.filename).read_bytes())[database.root_key]
 
 
 @cache
@@ -73,12 +78,12 @@ def currency_codes() -> frozenset[str]:
 @cache
 def language_codes() -> frozenset[str]:
     import pycountry
-    from babel.core import get_global
 
-    fields = ("alpha_2", "alpha_3", "bibliographic")
-    codes = [getattr(each, field, "") for each in pycountry.languages for field in fields]
-    codes += [each.alpha_3 for each in pycountry.language_families]
-    return frozenset(filter(None, (*codes, *get_global("language_aliases"))))
+    listed = _entries(pycountry.languages) + _entries(pycountry.language_families)
+    codes = [
+        each.get(field) for each in listed for field in ("alpha_2", "alpha_3", "bibliographic")
+    ]
+    return frozenset(filter(None, codes))
 
 
 @cache

@@ -56,8 +56,9 @@ def loose_form(texts: pl.Series) -> pl.Series:
     return kept.str.replace_all(marks, "")
 
 
-def full_words(texts: pl.Series) -> list[list[str]]:
-    """Each text's words without case or accents, with the usual short forms written out."""
+def full_words(texts: pl.Series) -> pl.DataFrame:
+    """Each `word` of the text `at` each place, without case or accents and written out in full."""
     plain = unaccented(texts).str.replace_all("&", " and ", literal=True)
     words = plain.str.replace_all(r"(^|[^0-9])\.|'", "$1").str.extract_all(r"[^ ,;()]+")
-    return [[FULL_FORMS.get(word, word) for word in each] for each in words.to_list()]
+    frame = words.to_frame("word").with_row_index("at").explode("word").drop_nulls()
+    return frame.with_columns(pl.col("word").replace(FULL_FORMS))
