@@ -9,7 +9,6 @@ import { Correction } from "./controls.js";
 import { drafts, keepDraft } from "./drafts.js";
 import { get } from "./server.js";
 
-const FEW_CELLS = 3;
 /** The edits that went into each decision, which come back if it is undone. */
 const decided = new Map();
 
@@ -156,7 +155,7 @@ export class Amending {
       if (!inside.hidden && !inside.dataset.asked) this.addCells(inside, change, 0);
     };
     toggle.ariaExpanded = "false";
-    if (this.view.cells <= FEW_CELLS) open();
+    if (this.view.cells === 1) open();
     const line = this.line(change, toggle, {
       repairs: "changeRepairs",
       isOut: () => row in this.draft.changesLeftOut,

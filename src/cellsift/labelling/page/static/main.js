@@ -15,6 +15,7 @@ import { showStatus } from "./status.js";
 const VIEWS = { problems: problemsView, row: rowView, findings: findingsView, preview: previewView, smells: smellsView, saved: savedView };
 const POLL_MS = { updating: 250, idle: 2000 };
 const MOVES = ["arrowup", "arrowdown", "n"];
+const TOO_EARLY = "Keys pressed before the page was ready did nothing.";
 const tabs = document.querySelectorAll("[data-view]");
 
 let current = null;
@@ -60,7 +61,7 @@ function keepForLater(key) {
     if (isBusy() || (isMidWord() && performance.now() - lastKeyAt < GLANCE_MS)) return setTimeout(replay, 10);
     const keys = early.splice(0);
     const isRefused = keys.some((one) => !MOVES.includes(one));
-    if (isRefused) byId("message").append(" Keys pressed before the page was ready did nothing.");
+    if (isRefused) say(`${byId("message").textContent.replace(TOO_EARLY, "")} ${TOO_EARLY}`, true);
     else if (view === current) for (const one of keys) VIEWS[view].keys[one]();
   };
   replay();
