@@ -145,7 +145,7 @@ def find(profile: TableProfile) -> list[Formula]:
 
 def _demerit(formula: Formula) -> float:
     """A quotient hides small errors in its rounding, so the same rule as a product comes first."""
-    return 0.01 * len(formula.operands) + 0.05 * formula.form.text.endswith("/ {1}") - formula.share
+    return 0.01 * len(formula.operands) + 0.12 * formula.form.text.endswith("/ {1}") - formula.share
 
 
 def _varies(column: ColumnProfile) -> bool:
