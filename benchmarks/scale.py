@@ -51,7 +51,7 @@ def shapes(tables: Tables, columns: int) -> None:
     rng, usual = np.random.default_rng(0), tables.orders(USUAL_ROWS)
     floats, spoilt, tiny = (tables.scratch / f"{name}.csv" for name in ("floats", "spoilt", "tiny"))
     pl.DataFrame(rng.normal(size=(2000, 500)).round(6)).write_csv(floats)
-    cellsift.inject(usual.with_name("clean.csv"), 0.5).dirty.write_csv(spoilt)
+    cellsift.inject(tables.pair(USUAL_ROWS).clean, 0.5).dirty.write_csv(spoilt)
     read_text(usual).head(20).write_csv(tiny)
     start = _scan_cost(tiny)[0]
     base = (_scan_cost(usual)[0] - start) / (15 * USUAL_ROWS)
