@@ -110,7 +110,9 @@ def main() -> None:
     print_header("measure", "result")
     with tables_in(args.keep) as tables:
         # Whole processes come first, while this one is small: a child inherits its peak memory.
-        print_row("start Python and import Polars", f"{steps.python('-c', 'import polars')[0]:.2f} s")
+        print_row(
+            "start Python and import Polars", f"{steps.python('-c', 'import polars')[0]:.2f} s"
+        )
         times = lengths(tables, args)
         if args.columns:
             shapes(tables, args.columns)

@@ -14,7 +14,16 @@ PACKAGE = Path(cellsift.__file__).parent
 ORDER = [
     *("errors", "support", "method", "labels", "weights", "values", "tables", "networks"),
     *("grouping", "profile", "representation", "checks", "batch", "injection", "sampling"),
-    *("signs", "classification", "pipeline", "smells", "repair", "explanation", "rules", "problems"),
+    *(
+        "signs",
+        "classification",
+        "pipeline",
+        "smells",
+        "repair",
+        "explanation",
+        "rules",
+        "problems",
+    ),
     *("findings", "inspection", "reports", "result", "storage", "detection", "model"),
     *("detector", "evaluation", "guard", "labelling", "spark", "cli", "__main__"),
 ]

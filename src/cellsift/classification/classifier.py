@@ -27,8 +27,8 @@ class Examples:
 class Judge(Protocol):
     """A classifier that has learned from some labels."""
 
-    def predict(self, batch: Batch) -> Floats:
-        """Rows by columns."""
+    def predict(self, batch: Batch, only: int | None = None) -> Floats:
+        """Rows by columns. With `only`, the other rows may be left roughly judged."""
 
     def gains(self) -> Floats:
         """What a label on each row of the pool is expected to settle."""

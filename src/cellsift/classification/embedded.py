@@ -27,7 +27,7 @@ class EmbeddedJudge:
     fitted: WeightedClassifier
     pool: dict[str, Floats]
 
-    def predict(self, batch: Batch) -> Floats:
+    def predict(self, batch: Batch, only: int | None = None) -> Floats:
         return self.fitted.predict(batch.vectors)
 
     def gains(self) -> Floats:

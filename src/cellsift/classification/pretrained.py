@@ -106,7 +106,7 @@ class PretrainedJudge:
         self.classifier, self.label_evidence, self._settled = classifier, label_evidence, settled
         self._overrides = Overrides(classifier.excess, label_evidence)
 
-    def predict(self, batch: Batch) -> Floats:
+    def predict(self, batch: Batch, only: int | None = None) -> Floats:
         assessment, base_rates = assess(batch), self.classifier.base_rates
         probabilities = assessment.probabilities.copy()
         suspect = assessment.logits > assessment.plainly_right
@@ -114,6 +114,7 @@ class PretrainedJudge:
         suspect[[*self.label_evidence.fits, *self.label_evidence.votes(batch.peers)]] = True
         for at, marks in enumerate(suspect):
             rows = np.flatnonzero(marks | batch.columns[at].exceeds({"violation": 0}))
+            rows = rows if only is None else rows[rows == only]
             if not len(rows):
                 continue
             blamed = _takes_the_blame(batch, at)
