@@ -1,5 +1,6 @@
 """How a column writes its values, as far as rewriting one of them depends on it."""
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -64,8 +65,9 @@ class Conventions:
 
     @cached_property
     def time_shapes(self) -> set[str]:
-        """The shapes of what follows its dates: nothing, a time, a time and a zone."""
-        return {shape_of(split.tail) for text in self.sample if (split := split_date(text))}
+        """The usual shapes of what follows its dates: nothing, a time, a time and a zone."""
+        shapes = Counter(shape_of(each.tail) for text in self.sample if (each := split_date(text)))
+        return {shape for shape, count in shapes.items() if 20 * count > len(self.sample)}
 
     @cached_property
     def shows_date_order(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import OSA
 
+from cellsift.profile.content import WORDS
 from cellsift.profile.meaning.text import decoded
 from cellsift.repair.cases import Case, by_column
 from cellsift.repair.memo import Memo
@@ -15,11 +16,13 @@ from cellsift.repair.ngrams import EDIT_FEATURES
 from cellsift.repair.proposing import ColumnRepairs
 from cellsift.repair.sense import makes_sense
 from cellsift.repair.sources import Proposals, Source
+from cellsift.repair.usage import Usage
 from cellsift.support.arrays import Floats, Ints
 from cellsift.values.nulls import is_placeholder
 
 ColumnValue = tuple[str, str]
 
+_ESTABLISHED = 5
 _HINTS = (1 << Source.EXPECTED, 1 << Source.PROPOSED, 1 << Source.NEIGHBOUR, 1 << Source.PEERS)
 
 
@@ -37,7 +40,9 @@ class Candidates(NamedTuple):
 def gather(
     cases: Sequence[Case], columns: Mapping[str, ColumnRepairs], memo: Memo[ColumnValue, Proposals]
 ) -> Candidates:
-    unexplained = [at for at, case in enumerate(cases) if not _is_explained(case)]
+    unexplained = [
+        at for at, case in enumerate(cases) if not _is_explained(case, columns[case.column].usage)
+    ]
     values = [(cases[at].column, cases[at].value) for at in unexplained]
     proposed = dict(zip(unexplained, memo.answers(values, partial(_propose, columns)), strict=True))
     texts: list[str] = []
@@ -67,9 +72,12 @@ def gather(
     return Candidates(np.repeat(np.arange(len(cases)), sizes), texts, np.array(sources, int), edit)
 
 
-def _is_explained(case: Case) -> bool:
+def _is_explained(case: Case, usage: Usage) -> bool:
     """Whether a check names the value, or the row vouches for one very like this."""
-    if case.proposed is not None:
+    # A check on words mends one of them, and may leave a text that is still wrong.
+    if case.proposed is not None and (
+        usage.column.content not in WORDS or usage.counts[case.proposed] >= _ESTABLISHED
+    ):
         return True
     peers = case.peer_value if case.peer_count >= 3 and case.peer_share >= 0.75 else None
     if not peers or decoded(case.value) != case.value:

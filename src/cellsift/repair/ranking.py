@@ -37,8 +37,11 @@ def _least_odds(features: Features) -> Floats:
 
 
 def rank(features: Features, case: Ints) -> tuple[Ints, Floats]:
-    """Each case's choice and its chance. What a check proposes is chosen whatever its chance."""
+    """Each case's choice and its chance.
+
+    What a check proposes gives way only to a candidate that is more likely right than not.
+    """
     inputs = np.array(list(features.values()), np.float32)
     found = chances(load_network(RANKER, tuple(features)), inputs, case)
-    best = likeliest(found + features["from_proposed"], case)
+    best = likeliest(np.maximum(found, 0.5 * features["from_proposed"]), case)
     return best, found[best]
