@@ -33,6 +33,7 @@ IN_A_COLUMN = {
     "rounded": ("decimals", "price", lambda cell: cell.partition(".")[0], 1),
     "floats": ("decimals", "quantity", lambda cell: cell + ".0", 1),
     "date form": ("form", "due", lambda cell: "/".join(cell.split("-")[::-1]), 1),
+    "entities": ("form", "order_id", lambda cell: cell + "&nbsp;", 0.03),
     "padding": ("form", "city", lambda cell: cell + " ", 1),
     "zeros lost": ("new_category", "zip", lambda cell: cell.lstrip("0"), 1),
     "case": ("case", "city", str.upper, 1),

@@ -51,12 +51,12 @@ def date_incidents(column: str, series: Series) -> Iterator[Incident]:
     is_behind = late[-1] <= late[previous] if always_advances else False
     is_behind |= never_returns and last[-1] < early[previous]
     if is_behind and not _fills_gap(early, late, before, after):
-        trace = Trace("latest date", late, late[previous], np.inf, show_date)
+        trace = Trace(late, late[previous], np.inf, show_date)
         yield Incident("stale_dates", column, f"after {reached}", found, told, trace=trace)
     span = late[previous] - early[previous]
     limit = max(time() / 86_400, late[past].max()) + max(366, 10 * span)
     if middle[-1] > limit:
-        trace = Trace("latest date", late, -np.inf, limit, show_date)
+        trace = Trace(late, -np.inf, limit, show_date)
         expected = f"before {show_date(np.floor(limit))}"
         yield Incident("impossible_dates", column, expected, found, told, trace=trace)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cellsift.guard.intervals import ABOVE, BELOW, EITHER, Statistic, literal
-from cellsift.guard.scales import Clock, Quantile, Ratio, Share
+from cellsift.guard.scales import Clock, Quantile, RareShare, Ratio, Share
 from cellsift.profile.column_summary import MOST_VALUES, ColumnSummary
 from cellsift.profile.content import NUMERIC, QUANTITIES, Content
 from cellsift.support.arrays import Floats
@@ -25,11 +25,11 @@ _SEASONAL = 0.6
 _LENGTH, _SIZE, _SPREADS, _HOURS, _SPAN = 0.035, 0.07, 0.12, 0.35, 0.15
 
 _QUANTILES = {
-    0.5: ("median {}", 1, 4),
+    0.5: ("median {}", 0.5, 4),
     0.9: ("90th percentile {}", 2.5, 0.5),
     0.1: ("10th percentile {}", 2.5, 0.5),
 }
-"""By level: its name, its swing as a multiple of the median's, and its weight."""
+"""By level: its name, its swing in `_SPREADS`, and its weight."""
 
 _WATCHED_VALUES = 12
 _FEWEST_ROWS = 10
@@ -113,6 +113,7 @@ class ColumnSeries:
                 yield self._marked("case", case, name, ABOVE, HABIT, cased)
         yield self._marked("form", "padded", "outer spaces in {} of the values", ABOVE)
         yield self._unseen("form", "a new form in {} of the values", lambda each: each.forms, HABIT)
+        yield self._new_symbol()
         if self.content in NUMERIC:
             kind, noun = ("form", "number")
             if self.content is Content.DATE:
@@ -125,6 +126,22 @@ class ColumnSeries:
                 side = BELOW if self.content is Content.ID else EITHER
                 name = "a typical length of {} characters"
                 yield self._typical("length", "length", name, _LENGTH, side)
+
+    def _new_symbol(self) -> Statistic:
+        """Evidence is counted in different values, as one new name may bring any character."""
+        seen: set[str] = set()
+        counts, symbol = np.full(len(self._summaries), np.nan), ""
+        for at, summary in enumerate(self._summaries):
+            if summary:
+                symbol = next((each for each in summary.symbols if each not in seen), "")
+                is_first = np.isnan(counts).all()
+                counts[at] = (
+                    1 in summary.symbols.values() if is_first else summary.symbols.get(symbol, 0)
+                )
+                seen |= summary.symbols.keys()
+        name, example = "a new character in {} of the values", self._new.examples.get(symbol, "")
+        share = self._share("form", name, counts, self._real, ABOVE, HABIT, example)
+        return replace(share, scale=RareShare(0.0015))
 
     def _numbers(self) -> Iterator[Statistic]:
         readable = self._each(lambda summary: summary.count("readable"))

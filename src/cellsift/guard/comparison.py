@@ -21,6 +21,7 @@ from cellsift.guard.intervals import Statistic, alarms
 from cellsift.guard.memory import Memory
 from cellsift.guard.relations import Relations
 from cellsift.guard.rule_statistics import rule_statistics
+from cellsift.guard.scales import Quantile
 from cellsift.guard.surge import is_slight, is_suspected, surge_statistic
 from cellsift.profile.batch_summary import BatchSummary
 from cellsift.profile.column_summary import summarise_column
@@ -133,9 +134,14 @@ class Comparison:
                 yield from key_statistics(self.history, self.batch, header)
 
     def _with_persistence(self, statistic: Statistic) -> Statistic:
+        """A column whose rows follow one another, as a sensor's do, drifts more than a sample."""
         if statistic.kind not in _DRIFTING:
             return statistic
-        return replace(statistic, persistence=self.reference.persistence[str(statistic.column)])
+        persistence = self.reference.persistence[str(statistic.column)]
+        if isinstance(statistic.scale, Quantile) and statistic.scale.level == 0.5:
+            # The median of a sample is steady, but it takes a few batches to show that it is one.
+            return replace(statistic, swing=statistic.swing * (1 + persistence), doubt=1)
+        return replace(statistic, doubt=persistence)
 
     def _series(self, header: str) -> Series:
         return [*self.history.of_column(header), self.batch.columns[header]]

@@ -29,7 +29,6 @@ KINDS = (
 class Trace:
     """What a plot shows."""
 
-    label: str
     values: Floats
     """For each past batch and then the new one; NaN where a batch has none."""
     low: float
@@ -76,8 +75,8 @@ class Incident:
             reason += f", and their {alarm.basis} calls for {expected}"
         elif past.min() <= statistic.values[-1] <= past.max():
             reason += f", and the latest call for {expected}"
-        label, may_be_log = statistic.name.format("…"), statistic.kind in ("scale", "volume")
-        trace = Trace(label, statistic.values, alarm.low, alarm.high, show, may_be_log)
+        may_be_log = statistic.kind in ("scale", "volume")
+        trace = Trace(statistic.values, alarm.low, alarm.high, show, may_be_log)
         return Incident(
             statistic.kind,
             statistic.column,

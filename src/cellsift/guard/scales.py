@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from math import asin, copysign, hypot, pi, sin, sqrt
+from math import asin, copysign, exp, hypot, pi, sin, sqrt
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,24 @@ class Share(Scale):
 
     def show(self, value: float) -> str:
         return percent(round(value, 6))
+
+
+class RareShare(Share):
+    """Of what hardly ever happens, where a normal curve would ask for too many rows."""
+
+    def margin(self, position: float, swing: float, rows: float, z: float) -> float:
+        usual = super().margin(position, swing, rows, z)
+        mean = rows * self.back(position + swing)
+        if z < 0 or not swing or mean > 20:
+            return usual
+        # The swing is at its limit already, so the Poisson count need not be at its own too.
+        count, chance = 0, exp(-mean)
+        tail = 1 - chance
+        while tail > 1e-3:
+            count += 1
+            chance *= mean / count
+            tail -= chance
+        return max(min(usual, self.forward(min((count + 0.5) / rows, 1)) - position), swing)
 
 
 class Correlation(Share):

@@ -1,5 +1,6 @@
 """One column of one batch as plain, bounded data that can be saved, compared and merged."""
 
+import re
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,9 @@ LEVELS = np.linspace(0, 1, 41)
 MOST_VALUES = 100
 
 _MOST_FORMS = 30
+_MOST_SYMBOLS = 50
 _LONGEST_TEXT = 60
+_SYMBOL = re.compile("[^aY9 ]")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,10 @@ class ColumnSummary:
     values: dict[str, int]
     """The commonest real values, the commonest first."""
     forms: dict[str, int]
+    symbols: dict[str, int]
+    """For each character that is no letter or digit, how many different values hold it."""
     examples: dict[str, str]
-    """A value for each mark and form."""
+    """A value for each mark, form and symbol."""
     sums: dict[str, list[float]]
     """For each measure, its count, sum and sum of squares."""
     quantiles: list[float]
@@ -57,6 +62,7 @@ class ColumnSummary:
         """Of all the parts' rows. Counts and sums are exact, the rest is close."""
         marks = _commonest((part.marks for part in parts), None)
         forms = _commonest((part.forms for part in parts), _MOST_FORMS)
+        symbols = _commonest((part.symbols for part in parts), _MOST_SYMBOLS)
         examples = ChainMap(*(part.examples for part in parts))
         return ColumnSummary(
             sum(part.rows for part in parts),
@@ -64,7 +70,8 @@ class ColumnSummary:
             marks,
             _commonest((part.values for part in parts), MOST_VALUES),
             forms,
-            {name: examples[name] for name in (*marks, *forms)},
+            symbols,
+            {name: examples[name] for name in (*marks, *forms, *symbols)},
             {
                 name: np.sum([part.sums.get(name, [0, 0, 0]) for part in parts], axis=0).tolist()
                 for name in ChainMap(*(part.sums for part in parts))
@@ -74,9 +81,9 @@ class ColumnSummary:
 
     @staticmethod
     def from_plain(data: dict[str, Any]) -> "ColumnSummary":
-        marks, values, forms = (
+        marks, values, forms, symbols = (
             {name: int(count) for name, count in dict(data[tally]).items()}
-            for tally in ("marks", "values", "forms")
+            for tally in ("marks", "values", "forms", "symbols")
         )
         summary = ColumnSummary(
             int(data["rows"]),
@@ -84,6 +91,7 @@ class ColumnSummary:
             marks,
             values,
             forms,
+            symbols,
             {name: str(text) for name, text in dict(data["examples"]).items()},
             {k: [float(a), float(b), float(c)] for k, (a, b, c) in dict(data["sums"]).items()},
             [*map(float, data["quantiles"])],
@@ -152,13 +160,20 @@ class _Traits:
         for at in np.argsort(-totals, kind="stable")[:_MOST_FORMS]:
             form = str(self._form_names[codes[at]])
             forms[form], examples[form] = int(totals[at]), self._texts[places[firsts[at]]]
+        holders: Counter[str] = Counter()
+        for code, first, count in zip(codes, firsts, np.bincount(among).tolist(), strict=True):
+            for symbol in dict.fromkeys(_SYMBOL.findall(self._form_names[code])):
+                holders[symbol] += count
+                examples.setdefault(symbol, self._texts[places[first]])
+        symbols = dict(holders.most_common(_MOST_SYMBOLS))
+        examples = {name: examples[name] for name in (*marks, *forms, *symbols)}
         values: dict[str, int] = {}
         for text, count in zip(self._texts[places[:MOST_VALUES]], counts.tolist(), strict=False):
             values.setdefault(text, count)
         sums = {name: _sums(each[places], counts) for name, each in self._measures.items()}
         quantiles = _quantiles(self._numbers[places], counts)
         return ColumnSummary(
-            rows, int(counts.sum()), marks, values, forms, examples, sums, quantiles
+            rows, int(counts.sum()), marks, values, forms, symbols, examples, sums, quantiles
         )
 
 

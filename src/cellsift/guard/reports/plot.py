@@ -23,7 +23,7 @@ class Point(NamedTuple):
 class Plot:
     """In the units of an SVG picture 640 wide and 150 high."""
 
-    label: str
+    is_log: bool
     past: list[Point]
     new: Point
     band: tuple[float, float]
@@ -55,5 +55,4 @@ class Plot:
                 ticks.append((height(value), trace.show(value)))
         top = height(trace.high) - (8 if trace.high > most else 0)
         bottom = height(trace.low) + (8 if trace.low < least else 0)
-        label = trace.label + (" (logarithmic axis)" if is_log else "")
-        return Plot(label, past, new, (top, max(round(bottom - top, 1), 2)), ticks)
+        return Plot(bool(is_log), past, new, (top, max(round(bottom - top, 1), 2)), ticks)
