@@ -80,7 +80,7 @@ class Inspector:
         return np.maximum(chances, 0), flagged
 
     def _chances(self, batch: Batch, start: int, only: int | None = None) -> Floats:
-        chances = self.judge.predict(batch).astype(np.float32)
+        chances = self.judge.predict(batch, only).astype(np.float32)
         if self.has_corrections:
             rows = slice(None) if only is None else slice(only, only + 1)
             cells = batch.cells if only is None else batch.cells[rows]
