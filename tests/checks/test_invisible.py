@@ -22,7 +22,7 @@ def test_a_later_batch_is_flagged_though_the_faults_fill_it():
 
 
 @pytest.mark.parametrize(
-    "value", ["می\u200cخواهم", "10\xa0km", "Musée\xa0: Louvre", "東京\u3000駅"]
+    "value", ["می\u200cخواهم", "10\xa0km", "Musée\xa0: Louvre", "東京\u3000駅", "ទំព័រ\u200bមុន"]
 )
 def test_what_only_looks_like_a_fault_is_left(value):
     assert added(invisible, [value]) == {}

@@ -30,3 +30,8 @@ def test_a_column_in_one_case_keeps_to_it():
 
 def test_a_column_of_mixed_habits_has_none_to_break():
     assert added(letter_case, [each.lower() for each in PLACES[:60]]) == {}
+
+
+def test_a_value_that_lost_its_first_letter_is_not_given_a_capital():
+    assert added(letter_case, ["reen River School"]) == {"reen River School": "Green River School"}
+    assert added(letter_case, ["irstview Mill"]) == {"irstview Mill": None}

@@ -62,3 +62,7 @@ def test_the_reason_names_the_word_and_the_suggestion():
     (found,) = flags(misspellings, {"place": [*PLACES, "Goverment Museum"]}).values()
     assert "'Goverment'" in found.reason
     assert "the English 'Government'" in found.reason
+
+
+def test_a_lost_first_letter_comes_back_as_the_column_writes_it():
+    assert added(misspellings, ["Green ountain"]) == {"Green ountain": "Green Mountain"}

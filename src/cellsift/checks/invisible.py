@@ -7,6 +7,8 @@ from cellsift.profile.table import TableProfile
 
 _ODD_SPACE = r"[\x{A0}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}]"
 _NO_WIDTH = r"[\x{AD}\x{200B}\x{2060}\x{FEFF}]"
+_UNSPACED_SCRIPTS = r"[\x{E00}-\x{109F}\x{1780}-\x{17FF}]"
+"""Thai, Lao, Tibetan, Burmese and Khmer part their words with a space of no width."""
 # Joiners and marks of direction have work to do in other scripts, and in emoji.
 _STEERING = r"[\x{200C}-\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]"
 
@@ -15,7 +17,13 @@ class Invisible(BlemishRule):
     kind = "invisible"
     error_kind = "format"
     blemishes = (
-        Blemish("holds an invisible character", f"{_NO_WIDTH}+", "", Habit(0.97, 0.7)),
+        Blemish(
+            "holds an invisible character",
+            f"{_NO_WIDTH}+",
+            "",
+            Habit(0.97, 0.7),
+            unless=_UNSPACED_SCRIPTS,
+        ),
         Blemish(
             "holds an invisible mark",
             f"{_STEERING}+",

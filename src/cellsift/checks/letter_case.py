@@ -1,12 +1,19 @@
 """A value that breaks its column's habit of capitals."""
 
+from collections.abc import Iterator
+from functools import cached_property
+
 from cellsift.checks.blemish import Blemish, BlemishRule
 from cellsift.checks.habit import Habit
+from cellsift.checks.rule import Violation
 from cellsift.profile.content import NUMERIC, WORDS, Content
 from cellsift.profile.table import TableProfile
+from cellsift.representation.column import Column
+from cellsift.values.spelling import is_listed, spell
 
 _UPPER, _LOWER = "[A-ZÀ-ÖØ-ÞА-Я]", "[a-zà-öø-þа-я]"
 _EXCUSED = r"/|^(?i:n/?a|null|none|nan|unknown|other|total|all|tb[ad])$"
+_BEGINS_SMALL = "begins with a small letter"
 _GAP = "[ ,.&]+"
 _CASED = frozenset(Content) - NUMERIC - {Content.URL, Content.PROSE, Content.PHONE}
 
@@ -43,7 +50,7 @@ class LetterCase(BlemishRule):
             unless=_EXCUSED,
         ),
         Blemish(
-            "begins with a small letter, unlike the rest of the column",
+            f"{_BEGINS_SMALL}, unlike the rest of the column",
             rf"^{_LOWER}{{4,}}(?: |$)",
             _capitalised,
             Habit(0.7, 0.01),
@@ -51,7 +58,7 @@ class LetterCase(BlemishRule):
             contrast=rf"^{_UPPER}{_LOWER}",
         ),
         Blemish(
-            "begins with a small letter, though its next word has a capital",
+            f"{_BEGINS_SMALL}, though its next word has a capital",
             rf"^{_LOWER}{{4,}} {_UPPER}{_LOWER}",
             _capitalised,
             Habit(0.8, 0.06),
@@ -79,6 +86,22 @@ class LetterCase(BlemishRule):
 
     def sentence(self) -> str:
         return f"{self.column.name} keeps to one use of capitals"
+
+    def violations(self, column: Column) -> Iterator[Violation]:
+        found = [(each, column.values[each.at]) for each in super().violations(column)]
+        if not found:
+            return
+        is_word = is_listed(spell([value.split()[0] for _, value in found]))
+        for (each, value), is_whole in zip(found, is_word, strict=True):
+            # A value also begins with a small letter when it has lost its first one.
+            if each.cause.startswith(_BEGINS_SMALL):
+                expected = self._by_rest.get(value, each.expected if is_whole else None)
+                each = each._replace(expected=expected)
+            yield each
+
+    @cached_property
+    def _by_rest(self) -> dict[str, str]:
+        return {value[1:]: value for value in self.column.values.to_list() if value[:1].isupper()}
 
 
 def find(profile: TableProfile) -> list[LetterCase]:

@@ -86,13 +86,13 @@ class Misspellings(ValueRule):
             suspect, strength = suspects[places[words.codes[tokens[place]]]], strengths[place]
             if not (written.islower() or written.istitle() or written.isupper()):
                 continue
+            right = self._as_written(suspect, written)
             if at not in found:
-                expected = _mended(column.values[at], written, suspect.right)
-                reason = self._reason(written, suspect)
+                expected = right and replace_word(column.values[at], written, right)
+                reason = self._reason(written, right, suspect.is_in_column)
                 found[at] = Violation(at, float(strength), reason, expected)
-            elif strength >= 0.5 and (mended := found[at].expected):
-                expected = _mended(mended, written, suspect.right) or mended
-                found[at] = found[at]._replace(expected=expected)
+            elif strength >= 0.5 and right and (mended := found[at].expected):
+                found[at] = found[at]._replace(expected=replace_word(mended, written, right))
         yield from found.values()
 
     @property
@@ -172,11 +172,18 @@ class Misspellings(ValueRule):
         known = np.bincount(words.owners, is_long & is_known[words.codes])[words.owners[tokens]]
         return ((known + 1) / (others + 1)) ** 2
 
-    def _reason(self, written: str, suspect: _Suspect) -> str:
-        if suspect.right is None:
+    def _as_written(self, suspect: _Suspect, written: str) -> str | None:
+        """The right word in the wrong one's case, unless that has lost its first letter."""
+        if suspect.right and suspect.is_in_column and suspect.right[1:] == written:
+            own = self._words
+            return own.tokens["word"][int(own.firsts[own.distinct.index_of(suspect.right)])]
+        return suspect.right and recased(suspect.right, written)
+
+    def _reason(self, written: str, right: str | None, is_in_column: bool) -> str:
+        if right is None:
             return f"{quote(written)} is no known word, and is one slip from several"
-        right = quote(recased(suspect.right, written))
-        if suspect.is_in_column or self._words.language is None:
+        right = quote(right)
+        if is_in_column or self._words.language is None:
             return f"{quote(written)} is no known word, and is one slip from this column's {right}"
         language = LANGUAGES[self._words.language]
         return f"{quote(written)} is no known word, and is one slip from the {language} {right}"
@@ -188,10 +195,6 @@ def _ratio(written: str, right: str, share: float, words: int, is_common: bool) 
     by_chance = _LETTER_CHOICES ** -(len(written) + 1.0)
     as_relative = edit.chance * edit.kinship * _RELATIVES[is_common] / words
     return share * edit.chance / (by_chance + as_relative)
-
-
-def _mended(value: str, written: str, right: str | None) -> str | None:
-    return right and replace_word(value, written, recased(right, written))
 
 
 def find(profile: TableProfile) -> list[Misspellings]:
