@@ -14,6 +14,8 @@ from tests.checks.flagging import changed, days, flags, suggestions
         ("5 March 2024", "2024-03-05"),
         ("03/05/2024", None),
         ("2024-03-O5", None),
+        ("2024-0305", None),
+        ("2024-03-05,", "2024-03-05"),
     ],
 )
 def test_a_date_in_another_form_is_found(wrong, expected):
