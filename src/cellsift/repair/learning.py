@@ -130,5 +130,5 @@ class LearnedRepairs:
         return any(
             tested.program.source is None and changed_by(tested.program, value, {}) is not None
             for tested in self._programs
-            if tested.program.doubt < 0.5 and not tested.harms and not tested.misses
+            if tested.program.fluke_odds < 0.5 and not tested.harms and not tested.misses
         )

@@ -29,7 +29,7 @@ class Restyle:
     rounds: bool = False
 
     @property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         rescaling = 1 if self.scale == (1, 1) else 2 if self.unit else 20
         writing = 0.5 if self.keeps_digits else 2 if self.style.fewest_decimals else 1
         return 0.015 * rescaling * writing * (8 if self.rounds else 1)

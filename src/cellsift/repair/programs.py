@@ -32,15 +32,15 @@ class TestedProgram:
     def weight(self) -> float:
         """Its vote against other programs that explain the same corrections."""
         record = min(len(self.hits), 30) - len(self.misses) - self.harms
-        return float(8.0**record / self.program.doubt**3)
+        return float(8.0**record / self.program.fluke_odds**3)
 
     def odds(self, shape: str) -> float:
         """That it is right about a value of this shape; corrections of its like count most."""
         hits = sum(1 if shape_of_start(hit.old) == shape else 0.6 for hit in self.hits)
         misses = sum(1 if shape_of_start(miss.old) == shape else 0.2 for miss in self.misses)
         # Among many corrections, some program will fit one or two by chance.
-        doubt = self.program.doubt * (1 + self.others / len(self.hits) ** 2)
-        return hits * min(hits, 3) ** 0.5 / (doubt + self.harms + misses)
+        fluke_odds = self.program.fluke_odds * (1 + self.others / len(self.hits) ** 2)
+        return hits * min(hits, 3) ** 0.5 / (fluke_odds + self.harms + misses)
 
 
 def best_programs(column: str, usage: Usage, labelled: Labelled) -> list[TestedProgram]:
@@ -82,8 +82,8 @@ class _Search:
         chosen: list[Program] = []
         for programs in proposals:
             # One that explains few of many corrections cannot reach useful odds.
-            hopeful = [p for p in programs if p.doubt * len(proposals) < 3 * votes[p] ** 3]
-            simplest = sorted(hopeful, key=lambda program: program.doubt)
+            hopeful = [p for p in programs if p.fluke_odds * len(proposals) < 3 * votes[p] ** 3]
+            simplest = sorted(hopeful, key=lambda program: program.fluke_odds)
             widest = sorted(simplest, key=lambda program: -votes[program])
             chosen += widest[:_TRIED_PER_CORRECTION] + simplest[:_TRIED_PER_CORRECTION]
         return list(dict.fromkeys([*chosen, *_merged_substitutions(list(votes))]))
@@ -133,7 +133,9 @@ def _merged_substitutions(programs: list[Program]) -> list[Program]:
     steps = [p.steps[0] for p in programs if p.steps and isinstance(p.steps[0], Substitute)]
     merged = []
     for whole_words in (False, True):
-        alike = [step for step in steps if step.whole_words == whole_words and step.doubt < 0.5]
+        alike = [
+            step for step in steps if step.whole_words == whole_words and step.fluke_odds < 0.5
+        ]
         pairs = dict(pair for step in alike for pair in step.pairs)
         if len(alike) > 1:
             merged.append(Program((Substitute(tuple(sorted(pairs.items())), whole_words),)))

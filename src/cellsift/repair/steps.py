@@ -1,7 +1,7 @@
 """Small text transformations, from which programs are built.
 
-A step gives None where it does not apply. Its `doubt` is the odds that a step seen to work
-once is a coincidence, so simple and harmless steps have little.
+A step gives None where it does not apply. Its `fluke_odds` is the odds that a step seen to work
+once is a coincidence, so those of simple and harmless steps are low.
 """
 
 import re
@@ -18,7 +18,7 @@ from cellsift.values.spacing import tidy_spaces
 
 class Step(Protocol):
     @property
-    def doubt(self) -> float: ...
+    def fluke_odds(self) -> float: ...
 
     def __call__(self, text: str) -> str | None: ...
 
@@ -41,7 +41,7 @@ class Plain:
     """A step with nothing to learn."""
 
     function: Callable[[str], str | None]
-    doubt: float
+    fluke_odds: float
 
     def __call__(self, text: str) -> str | None:
         return self.function(text)
@@ -77,7 +77,7 @@ class Cut:
     keep_left: bool
 
     @property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         # Dropping one part is likelier than keeping only one.
         return 0.12 if self.at_last == self.keep_left else 0.3
 
@@ -97,7 +97,7 @@ class Affixes:
     new_suffix: str
 
     @property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         old, new = self.old_prefix + self.old_suffix, self.new_prefix + self.new_suffix
         renames = (
             _has_letters(old) and _has_letters(new) and not abbreviates(old.strip(), new.strip())
@@ -121,7 +121,7 @@ class Substitute:
     whole_words: bool = False
 
     @property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         if self.whole_words:
             renames = [pair for pair in self.pairs if all(map(_has_letters, pair))]
             return 0.1 + 2 * sum(not abbreviates(*pair) for pair in renames)
@@ -144,7 +144,7 @@ class Layout:
     """Lays a code's letters and digits out anew: "\\0" marks where each one goes."""
 
     mask: str
-    doubt = 0.07
+    fluke_odds = 0.07
 
     def __call__(self, text: str) -> str | None:
         return laid_out(text, self.mask)
@@ -155,7 +155,7 @@ class Pad:
     """Gives back the leading zeros that a spreadsheet took."""
 
     width: int
-    doubt = 0.05
+    fluke_odds = 0.05
 
     def __call__(self, text: str) -> str | None:
         return text.zfill(self.width) if text.isdecimal() else None

@@ -24,9 +24,9 @@ class Program:
     """The column that it reads, if not the cell itself."""
 
     @cached_property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         borrowed = 0.0 if self.source is None else 0.1 if self.steps else 0.8
-        return borrowed + sum(step.doubt for step in self.steps) * len(self.steps) ** 0.5
+        return borrowed + sum(step.fluke_odds for step in self.steps) * len(self.steps) ** 0.5
 
     def __call__(self, text: str) -> str | None:
         for step in self.steps:
@@ -52,7 +52,7 @@ def programs_for(old: str, new: str, first_year: int) -> tuple[Program, ...]:
             found.append(Program((first,)))
         elif middle and middle != old:
             found += [Program((first, case)) for case in CASES if case(middle) == new]
-    if not found or min(program.doubt for program in found) > 0.3:
+    if not found or min(program.fluke_odds for program in found) > 0.3:
         for first in (*CLEANUPS, *_cuts(old)):
             middle = first(old)
             if middle and middle not in (old, new):

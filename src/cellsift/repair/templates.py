@@ -23,7 +23,7 @@ def _month_digits(part: str, width: int) -> str | None:
     return str(number).zfill(width) if number else None
 
 
-# Each form of a part, with the doubt that it adds.
+# Each form of a part, with the odds of a fluke that it adds.
 _FORMS: dict[str, tuple[Callable[[str], str | None], float]] = {
     "padded": (lambda p: p.zfill(2) if p.isdecimal() and len(p) < 3 else None, 0.0),
     "bare": (lambda p: str(int(p)) if p.isdecimal() and len(p) < 3 else None, 0.004),
@@ -89,7 +89,7 @@ class Template:
     pieces: tuple[Piece, ...]
 
     @property
-    def doubt(self) -> float:
+    def fluke_odds(self) -> float:
         parts = [piece for piece in self.pieces if isinstance(piece, Part)]
         forms = [part.form for part in parts]
         words = [piece for piece in self.pieces if isinstance(piece, str) and piece.isalnum()]
