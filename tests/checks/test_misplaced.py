@@ -32,3 +32,8 @@ def test_a_value_in_the_next_column_is_found():
 def test_two_columns_of_the_same_things_share_their_values():
     towns = rng().choice(["Oslo", "Bergen", "Molde"], (2, 200))
     assert not flags(misplaced, {"from": [*towns[0], "Alta"], "to": [*towns[1], "Oslo"]})
+
+
+def test_a_large_number_is_not_the_code_beside_it():
+    people = [*rng().integers(100, 9000, 299), 162367]
+    assert not flags(misplaced, {"code": range(100_001, 100_301), "people": people})

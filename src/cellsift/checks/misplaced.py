@@ -57,6 +57,8 @@ class InItsColumn(RowRule):
             if is_swapped:
                 reason = f"{quote(own.cells[row])} belongs in {name}, whose value belongs here"
                 yield Violation(row, 0.9, reason, text, f"swapped with {name}")
+            elif self.domain.is_range and np.isfinite(own.numbers[row]):
+                continue  # A large number may look like a code.
             elif self.domain.is_firm and not home.is_range:
                 is_vacant = is_out[row] or (not text and home.is_filled)
                 # Two lists may share a word, such as a colour or "Other".

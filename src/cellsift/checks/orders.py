@@ -22,7 +22,7 @@ _MOST_BROKEN = 0.1
 _PER_COLUMN = 2
 _FIRST = "min|minimum|low|lower|lowest|start|begin|from|first|open|opened|birth|born|von|debut"
 _LAST = "max|maximum|high|upper|highest|end|finish|to|last|close|closed|death|died|bis|fin|until"
-_NAMED, _DATES, _NUMBERS = Habit(0.95, 0.12), Habit(0.85, 0.03), Habit(0.65, 0.005)
+_NAMED, _DATES, _NUMBERS = Habit(0.95, 0.12), Habit(0.85, 0.03), Habit(0.55, 0.005)
 
 
 @dataclass(frozen=True, eq=False)

@@ -145,7 +145,7 @@ def _record(strays: Floats) -> tuple[float, int, int]:
     strength = (
         0.9
         / (1 + (trail / (1.5 * max(slips, 1))) ** 2)
-        / (1 + (25 * slips / (len(sizes) + 25)) ** 3)
+        / (1 + (35 * slips / (len(sizes) + 25)) ** 3)
     )
     return strength, len(sizes) - slips, len(sizes)
 
