@@ -40,6 +40,6 @@ class BaseRates:
         everywhere = np.tile(shared, (width, 1)), means, np.tile(means.mean(axis=0), (width, 1))
         self.features = np.hstack([by_column, *everywhere]).astype(np.float32)
         """Columns by `BASE_RATE_FEATURES`."""
-        self.wrong_values = float(by_table[_LEVELS.index("sure_values")])
-        """The log of the plainly wrong values' share of all cells."""
+        self.plainly_wrong = float(by_table[-2:].mean())
+        """The log of their share: midway between counting cells and counting values."""
         self.row_total = float(reference.row_totals.mean())

@@ -136,6 +136,9 @@ class PretrainedJudge:
         network = load_network("label_aware", LABEL_AWARE_FEATURES)
         features = self.label_evidence.features(cases, peers)
         logits = network.run(features)[:, -1]
+        if not len(self.label_evidence.labelled):
+            # With no labels the two networks are equals, and their mean is steadier than either.
+            logits = (logits + cases.feature("prior")) / 2
         return sigmoid(self._overrides.apply(logits, cases, features, blamed))
 
 
