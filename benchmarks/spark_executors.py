@@ -102,7 +102,9 @@ def compare(spark: Any, table: Path, pair: Pair, folder: Path, partitions: int |
     units = "seconds", "CPU seconds", "per million cells", "CPU hours per billion rows"
     print_header("run", *units, "findings", "the same")
     # Most of a fit is the sample's, whatever the table's size, so it has no rate.
-    print_row(*timed("`fit` on Spark", partial(detector.fit, frame, "row"))[:3], *[""] * 4)
+    print_row(
+        *timed("`fit` on Spark", partial(detector.fit, frame, "row", order_by="row"))[:3], *[""] * 4
+    )
     list(steps.labelling(detector, pair, detector.id_of))
     detector.save(model := folder / "model.cellsift")
 

@@ -7,6 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from cellsift import Detector
+from cellsift.cli import main
 from cellsift.errors import OutputError, TableError
 from cellsift.support.overwriting import output_path
 from cellsift.support.passwords import hide_passwords
@@ -130,3 +132,24 @@ def test_a_password_is_hidden_within_a_line():
 )
 def test_text_with_no_password_is_left_alone(text):
     assert hide_passwords(text) == text
+
+
+@has_modes
+def test_the_commands_keep_a_private_table_private(saved, tmp_path, usual_umask):
+    (source := saved("a,b\n" + "1,x\n" * 20)).chmod(0o600)
+    for command, output in ("fix", "out.csv"), ("fit", "m.cellsift"), ("scan", "report.html"):
+        assert main([command, str(source), "-o", str(tmp_path / output)]) == 0
+    modes = {path.name: mode_of(path) for path in tmp_path.iterdir() if path.name[0] != "."}
+    assert len(modes) == 5 and set(modes.values()) == {0o600}
+
+
+def test_no_call_replaces_what_a_detector_was_fitted_on(saved, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "s.db")) as database:
+        database.executescript("CREATE TABLE t (a, b); INSERT INTO t VALUES (1, 2)")
+    with pytest.raises(OutputError, match="it is an input"):
+        Detector().fit(f"sqlite:///{tmp_path}/s.db", table="t").save(tmp_path / "s.db")
+    fitted, later = saved("a,b\n1,2\n"), saved("a,b\n3,4\n", "later.csv")
+    result = Detector().fit(fitted).detect(later)
+    for save in result.save, result.save_fixed:
+        with pytest.raises(OutputError, match="it is an input"):
+            save(fitted)

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+import cellsift
 from cellsift.errors import OutputError, TableError
 from cellsift.tables.reading import read_table
 from cellsift.tables.writing import with_changes, write_cells, write_copy
@@ -351,3 +352,16 @@ def test_tabs_in_ods_have_their_own_element(tmp_path, changes):
     write_copy(table, changes((0, "b", "1\t2")), tmp_path / "out.ods")
     assert b"1<text:tab/>2" in members(tmp_path / "out.ods")["content.xml"]
     assert read_table(tmp_path / "out.ods").cells.rows() == [("x\ty\nz", "1\t2")]
+
+
+def test_the_hidden_part_of_a_merged_cell_is_not_flagged(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["zip", "city"])
+        for row in range(200):
+            sheet.write_row(
+                row + 1, 0, [f"z{row // 20}", ["Rome", "Oslo", "Bern", "Riga"][row // 20 % 4]]
+            )
+        sheet.merge_range("B2:B3", "Rome", book.add_format())
+        sheet.write_blank("B30", None, book.add_format())
+    assert cellsift.scan(tmp_path / "book.xlsx").errors["source_row"].to_list() == [30]

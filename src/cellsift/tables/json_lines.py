@@ -48,20 +48,18 @@ def flat_members(lines: pl.Series) -> list[Members] | None:
     hazards = {comma + end: "\\u002c" + comma[1:] + end for end in ",}"}
     if lines.str.contains(comma + "[,}]").any():
         lines = lines.str.replace_many(hazards)
-    split = (
-        lines.str.strip_suffix("\r").str.strip_suffix("}").str.strip_prefix('{"').str.split(comma)
-    )
+    split = lines.str.strip_chars_end("}\r").str.strip_prefix('{"').str.split(comma)
     counts = split.list.len().to_numpy().astype(np.intp)
     quoted, firsts = split.explode(), np.cumsum(counts) - counts
     members = quoted.str.strip_suffix('"')
     is_string = _sizes(members) < _sizes(quoted)
-    has_escapes = lines.str.contains("\\", literal=True).any()
+    has_escapes = lines.str.contains("\\", literal=True).to_numpy()
     found = []
     for position in range(counts.max()):
         rows = np.flatnonzero(counts > position)
         places = firsts[rows] + position
         for key, own, values in _by_key(members.gather(places), colon):
-            texts, lead = _texts(values, is_string[places[own]], has_escapes=has_escapes)
+            texts, lead = _texts(values, is_string[places[own]], has_escapes[rows[own]])
             found.append(Members(json.loads(f'"{key}"'), rows[own], texts, lead))
     return sorted(found, key=lambda each: each.rows[0])
 
@@ -78,13 +76,15 @@ def _by_key(members: pl.Series, colon: str) -> Iterator[tuple[str, Ints, pl.Seri
         yield part["key"][0], part["index"].to_numpy().astype(np.intp), part["value"]
 
 
-def _texts(values: pl.Series, is_string: Mask, *, has_escapes: bool) -> tuple[pl.Series, int]:
-    """Strings come with their opening quote alone."""
+def _texts(values: pl.Series, is_string: Mask, has_escapes: Mask) -> tuple[pl.Series, int]:
+    """Strings come with their opening quote alone. `has_escapes` is said of their lines."""
     strings, nulls = int(is_string.sum()), np.arange(0)
     if strings < len(values):
         nulls = (values == "null").arg_true().to_numpy()
     texts = values.str.strip_prefix('"') if strings else values
-    if has_escapes and len(escaped := values.str.contains("\\", literal=True).arg_true()):
+    if len(escaped := np.flatnonzero(has_escapes & is_string)):
+        escaped = escaped[values.gather(escaped).str.contains("\\", literal=True).to_numpy()]
+    if len(escaped):
         texts = texts.scatter(escaped, (values.gather(escaped) + '"').str.json_decode(pl.String))
     return texts.scatter(nulls, "") if len(nulls) else texts, len(values) - len(nulls) - 2 * strings
 
