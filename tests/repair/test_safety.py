@@ -86,6 +86,7 @@ def test_a_change_that_keeps_the_meaning_is_applied(bench, column, old, new, rew
         ("doses", "25.0 mg", "25 mg"),
         ("ratios", "1.1", "1.100"),
         ("counts", "(3)", "-3"),
+        ("cities", "Denver\tAustin", "Denver Austin"),
         ("short", "2022-03-14T02:23:34Z", "3/14/22T02:23:34Z"),
         ("cities", "Via Roma 48\xad86", "Via Roma 4886"),
         ("cities", "https://a.example/citta\u0300.pdf", "https://a.example/citt\xe0.pdf"),
