@@ -171,3 +171,14 @@ def test_one_batch_is_enough_for_plain_faults(tuesday, name):
     kind, column, change, share = IN_A_COLUMN[name]
     guard = Guard().fit(day(21))
     assert told(guard.check(changed(tuesday, column, change, share))) == [(kind, column)]
+
+
+def test_one_batch_is_enough_for_half_the_rows():
+    assert told(Guard().fit(day(21, rows=400)).check(day(22, rows=200))) == [("volume", None)]
+
+
+def test_two_junk_cells_stop_a_small_batch_but_one_does_not():
+    guard, batch = Guard().fit(days(12, rows=50)), day(12, rows=50)
+    one = batch.with_columns(batch["product"].clone().scatter(3, "#x?"))
+    two = one.with_columns(one["product"].clone().scatter(9, "#7q"))
+    assert (told(guard.check(one)), told(guard.check(two))) == ([], [("form", "product")])

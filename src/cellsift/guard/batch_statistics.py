@@ -13,7 +13,7 @@ from cellsift.profile.batch_summary import BatchSummary
 from cellsift.support.arrays import Floats
 from cellsift.support.wording import counted
 
-_VOLUME = 0.125
+_VOLUME = 0.11
 _WEIGHT = 0.1
 """Of all the columns' statistics together, for each of the whole batch's."""
 _KEY = 0.95

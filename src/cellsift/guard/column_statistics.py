@@ -134,14 +134,12 @@ class ColumnSeries:
         for at, summary in enumerate(self._summaries):
             if summary:
                 symbol = next((each for each in summary.symbols if each not in seen), "")
-                is_first = np.isnan(counts).all()
-                counts[at] = (
-                    1 in summary.symbols.values() if is_first else summary.symbols.get(symbol, 0)
-                )
+                holders = summary.symbols.get(symbol, 0)
+                counts[at] = holders if holders > 1 and not np.isnan(counts).all() else 0
                 seen |= summary.symbols.keys()
         name, example = "a new character in {} of the values", self._new.examples.get(symbol, "")
         share = self._share("form", name, counts, self._real, ABOVE, HABIT, example)
-        return replace(share, scale=RareShare(0.0015))
+        return replace(share, scale=RareShare(0.0002))
 
     def _numbers(self) -> Iterator[Statistic]:
         readable = self._each(lambda summary: summary.count("readable"))

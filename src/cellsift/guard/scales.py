@@ -11,6 +11,8 @@ import numpy as np
 from cellsift.profile.column_summary import ColumnSummary
 from cellsift.support.wording import percent
 
+_FEW_CELLS = 0.015
+"""Fewer odd cells than this share are findings, however sure their column's habit."""
 _EPOCH = datetime(1970, 1, 1)
 _DAYS = (-719_162, 2_932_896)
 """The years 1 to 9999."""
@@ -84,7 +86,8 @@ class RareShare(Share):
             count += 1
             chance *= mean / count
             tail -= chance
-        return max(min(usual, self.forward(min((count + 0.5) / rows, 1)) - position), swing)
+        reached = self.forward(min((count + 0.5) / rows, 1)) - position
+        return max(min(usual, reached), swing, self.forward(_FEW_CELLS) - position)
 
 
 class Correlation(Share):

@@ -139,7 +139,8 @@ class Guard(one_machine.Guard):
         """One pass for each set of keys by which the rules group the rows."""
         if arrival.frame is None:
             return super()._breaks(rules, arrival)
-        memory, found = self._memory, {}
+        memory = self._memory
+        found: dict[StatedRule, Breaks] = {}
         model = replace(memory.saved(), table=replace(memory.model.table, origin=None))
         for keys in dict.fromkeys(map(_group_keys, rules)):
             some = [rule for rule in rules if _group_keys(rule) == keys]
