@@ -46,7 +46,9 @@ def _cause() -> tuple[pl.Expr, pl.Expr]:
     is_trimmed = (pl.col("value").str.strip_chars() == pl.col("suggestion")).fill_null(False)
     is_named = pl.col("stated") | pl.col("corrected") | ((rule == VARIANTS) & ~is_trimmed)
     # A rewrite is its own cause, and a slip is a slip whichever sign gave it away.
-    counts = is_named | (pl.col("rewrite").is_null() & (pl.col("kind") != "typo"))
+    is_mended = (pl.col("kind") == "format") & pl.col("suggestion").is_not_null()
+    is_slip = (pl.col("kind") == "typo") | is_mended
+    counts = is_named | (pl.col("rewrite").is_null() & ~is_slip)
     return pl.when(counts).then(rule), pl.when(counts).then("cause")
 
 
