@@ -128,7 +128,7 @@ def test_a_link_to_the_input_is_the_input(refusal, orders):
 @pytest.mark.parametrize("url", ["nosuchdb://ana:s3c@r et@db/x", "nosuchdb://db/x?password=s3c"])
 @pytest.mark.parametrize(
     "line",
-    ["URL", "fit a.csv URL -o m", "scan a.csv --seed URL", "scan a.csv -o URL", "scan URL a.csv"],
+    ["URL", "fit URL a.csv -o m", "scan a.csv --seed URL", "scan a.csv -o URL", "scan URL a.csv"],
 )
 def test_a_password_is_never_printed(cellsift, url, line):
     status, out, err = cellsift(*(url if word == "URL" else word for word in line.split()))
