@@ -35,3 +35,9 @@ def test_a_column_of_mixed_habits_has_none_to_break():
 def test_a_value_that_lost_its_first_letter_is_not_given_a_capital():
     assert added(letter_case, ["reen River School"]) == {"reen River School": "Green River School"}
     assert added(letter_case, ["irstview Mill"]) == {"irstview Mill": None}
+
+
+def test_a_much_used_value_may_have_capitals_of_its_own():
+    sources = [each.lower() for each in PLACES] * 4
+    assert added(letter_case, ["BBC"], sources) == {"BBC": "bbc"}
+    assert added(letter_case, ["BBC"] * 20, sources) == {}

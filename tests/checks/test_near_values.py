@@ -42,3 +42,12 @@ def test_another_way_to_answer_is_found():
 
 def test_values_that_are_one_letter_apart_anyway_may_have_one_more():
     assert added(near_values, ["Xaltor"], ["Xalton", "Xaltos", "Xaltom"] * 40) == {}
+
+
+def test_a_long_word_among_few_labels_may_be_two_slips_off():
+    labels = ["LessThan50K", "MoreThan50K"] * 100
+    assert added(near_values, ["Lessan50K", "LessThan60K"], labels) == {"Lessan50K": "LessThan50K"}
+
+
+def test_a_real_town_is_no_slip_for_a_larger_one():
+    assert added(near_values, ["Pittsburg", "Charlestown"], ["Pittsburgh", "Charleston"] * 99) == {}

@@ -64,3 +64,9 @@ def test_like_names_that_the_row_tells_apart_are_two_things():
     states = ["IL", "TX", "CO", "MA", "OK"] * 30
     assert flags(variants, {"town": towns, "state": [*states, "IL"]})
     assert not flags(variants, {"town": towns, "state": [*states, "GA"]})
+
+
+def test_a_variant_of_a_few_labels_is_found_in_a_tenth_of_the_rows():
+    bands = ["Under18Years", "Over65Years"] * 500
+    assert added(variants, ["Over65Years**"] * 100, bands) == {"Over65Years**": "Over65Years"}
+    assert added(variants, ["A*"] * 10, ["A", "Bee", "Sea"] * 99) == {}

@@ -25,6 +25,7 @@ COLUMNS = [
     ("x", [f"{RANDOM.getrandbits(128):032x}" for _ in ROWS], Content.ID),
     ("x", ["".join(RANDOM.choices(string.ascii_letters, k=6)) for _ in ROWS], Content.ID),
     ("rating", ["AAA", "BBB-", "AA+"] * 20, Content.CODE),
+    ("x", ["Under18Years", "Over65Years"] * 30, Content.CATEGORY),
     ("x", ["001", "017", "230"] * 20, Content.CODE),
     ("x", [f"ann{at}@example.com" for at in ROWS], Content.EMAIL),
     ("x", [f"https://example.com/{at}" for at in ROWS], Content.URL),

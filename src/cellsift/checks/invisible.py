@@ -44,6 +44,7 @@ class Invisible(BlemishRule):
             Habit(0.9, 0.3),
             frozenset(Content) - {Content.PROSE},
             contrast=" ",
+            unless="</",
         ),
     )
 

@@ -14,6 +14,8 @@ from cellsift.values.spelling import is_listed, spell
 _UPPER, _LOWER = "[A-ZÀ-ÖØ-ÞА-Я]", "[a-zà-öø-þа-я]"
 _EXCUSED = r"/|^(?i:n/?a|null|none|nan|unknown|other|total|all|tb[ad])$"
 _BEGINS_SMALL = "begins with a small letter"
+_OWN_NAME = 15
+"""A value in this many rows is as likely a name with capitals of its own."""
 _GAP = "[ ,.&]+"
 _CASED = frozenset(Content) - NUMERIC - {Content.URL, Content.PROSE, Content.PHONE}
 
@@ -97,11 +99,16 @@ class LetterCase(BlemishRule):
             if each.cause.startswith(_BEGINS_SMALL):
                 expected = self._by_rest.get(value, each.expected if is_whole else None)
                 each = each._replace(expected=expected)
-            yield each
+            rows = self._rows.get(value, 1)
+            yield each._replace(strength=each.strength / (1 + (rows / _OWN_NAME) ** 2))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.column.values.to_list(), self.column.counts.tolist(), strict=True))
 
     @cached_property
     def _by_rest(self) -> dict[str, str]:
-        return {value[1:]: value for value in self.column.values.to_list() if value[:1].isupper()}
+        return {value[1:]: value for value in self._rows if value[:1].isupper()}
 
 
 def find(profile: TableProfile) -> list[LetterCase]:

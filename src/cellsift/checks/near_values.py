@@ -20,7 +20,7 @@ from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.support.wording import counted
 from cellsift.values.nulls import is_placeholder_text
-from cellsift.values.spelling import is_familiar, is_listed, spell
+from cellsift.values.spelling import is_listed, spell
 
 _FEWEST_ROWS, _MOST_USUAL, _FEW_VALUES = 4, 200, 10
 _LEAD = 4
@@ -110,32 +110,23 @@ class NearValues(ValueRule):
             for which, choice in np.argwhere(is_near).tolist()
             if rare[which] not in ("", *lower[: choice + 1])
         ]
-        standing = _standing([text for one, other in pairs for text in (rare[one], lower[other])])
+        listed = _listed([text for one, other in pairs for text in (rare[one], lower[other])])
         found: dict[int, _Slip] = {}
         for which, choice in pairs:
             at, text = int(places[which]), rare[which]
             certainty = _as_short_form(text, lower[choice], lower) if is_few else 0
             said = "says the same as" if certainty else "looks like a slip for"
             if not certainty and not is_placeholder_text(text):
-                certainty = _as_slip(text, lower[choice], int(distances[which, choice]), standing)
+                certainty = _as_slip(text, lower[choice], int(distances[which, choice]), listed)
             if certainty > (found[at].certainty if at in found else 0):
                 found[at] = _Slip(at, int(rows[at]), usual[choice], certainty, said)
         return list(found.values())
 
 
-class _Standing(NamedTuple):
-    listed: set[str]
-    familiar: set[str]
-
-
-def _standing(texts: list[str]) -> _Standing:
-    """Of all their words at once."""
+def _listed(texts: list[str]) -> set[str]:
+    """The listed ones of all their words."""
     words = list({word for text in set(texts) for word in _LETTERS.findall(text)})
-    if not words:
-        return _Standing(set(), set())
-    spelt = spell(words)
-    marks = is_listed(spelt), is_familiar(spelt, None)
-    return _Standing(*(set(compress(words, each)) for each in marks))
+    return set(compress(words, is_listed(spell(words)))) if words else set()
 
 
 def _as_short_form(text: str, usual: str, others: list[str]) -> float:
@@ -148,7 +139,7 @@ def _as_short_form(text: str, usual: str, others: list[str]) -> float:
     return 0.75 * (is_start and [each for each in others if each.startswith(start)] == [usual])
 
 
-def _as_slip(text: str, usual: str, distance: int, standing: _Standing) -> float:
+def _as_slip(text: str, usual: str, distance: int, listed: set[str]) -> float:
     """The chance that so small a difference is a slip, and not another word, number or grade."""
     if not 0 < distance <= _MOST_SLIPS:
         return 0
@@ -165,12 +156,10 @@ def _as_slip(text: str, usual: str, distance: int, standing: _Standing) -> float
         return 0
     if distance > max(len(was) // _LETTERS_PER_SLIP, 1):
         return 0
-    if not standing.listed.issuperset(new):
+    if not listed.issuperset(new):
         certainty = 0.9 if distance == 1 else 0.7
     elif distance > 1:
         certainty = 0
-    elif not standing.familiar.issuperset(new) and standing.familiar.issuperset(old):
-        certainty = 0.7
     elif len(new) > 1 or len(old) > 1 or f"{was}s" == now or f"{now}s" == was:
         certainty = 0.75 if len(usual) > 8 else 0.55
     else:

@@ -89,7 +89,8 @@ class Variants(ValueRule):
         counts = self.column.counts
         is_variant = np.zeros(len(counts), np.bool_)
         is_variant[[each.at for each in self._search.own]] = True
-        return evidence(counts[~is_variant] - 1).sum() + 5, evidence(counts[is_variant]).sum()
+        # A variant's copies add nothing: they are how one slip spreads, and its lead weighs them.
+        return evidence(counts[~is_variant] - 1).sum() + 5, is_variant.sum()
 
     @cached_property
     def _lone_share(self) -> float:

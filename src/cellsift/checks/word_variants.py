@@ -1,5 +1,6 @@
 """A word written with other capitals or accents, or shorter, than the column usually has it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,8 @@ _ACCENTS = Habit(0.75, 0.1)
 _SHORT_FORM = Habit(0.75, 0.03)
 _CARE = Habit(1, 0.03)
 """In a column where many values have such a word, nobody was keeping to one way."""
+_SURNAME = re.compile("(Mac|De|Di|Du|La|Le|Van)[A-Z][a-z]")
+"""MacKenzie and Mackenzie are both right."""
 _SHORT_FORMS = {
     short: full for short, full in FULL_FORMS.items() if len(short) > 2 and full != "and"
 }
@@ -92,7 +95,7 @@ class WordVariants(ValueRule):
         if word.isupper() or usual.isupper():
             return None
         if word[1:] != usual[1:]:
-            return _INNER_CAPITALS
+            return None if _SURNAME.match(word) or _SURNAME.match(usual) else _INNER_CAPITALS
         return _FIRST_CAPITAL if self._is_titled and len(word) > 3 and word.islower() else None
 
     @cached_property

@@ -50,6 +50,7 @@ WORDS = STANDARDS | {Content.CATEGORY, Content.NAME, Content.PROSE}
 
 _SPREAD = 100
 _MOST = 0.7
+_FEW_LABELS = 30
 _HEADERS = {
     Content.YEAR: "year|yr|jahr|ann[eé]e|anno|a[nñ]o|jaar|season|vintage|fy",
     Content.MONEY: "price|cost|amount|amt|salary|wages?|revenue|fees?|fare|balance|income|budget"
@@ -223,6 +224,14 @@ def _kind_of_text(column: "ColumnProfile", spread: _Spread) -> Content:
     if spread.mostly(_DOCUMENT):
         return Content.CODE
     is_unique = _is_unique(column)
+    # A few repeated labels are words, though they hold a digit: "Under18Years".
+    is_few = len(column.values) < min(_FEW_LABELS, column.real_rows / 10)
+    if (
+        is_few
+        and spread.mostly(r"[\d_ ]*[A-Z][a-z]{3}.*|[a-z]{4}.*")
+        and not spread.is_headed(Content.ID)
+    ):
+        return Content.CATEGORY
     if spread.share(_is_code) > _MOST:
         is_opaque = spread.mostly(r"(?i)(0x)?[\da-f-]{16,}") or spread.is_headed(Content.ID)
         return Content.ID if is_opaque or (is_unique and column.real_rows >= 10) else Content.CODE

@@ -46,14 +46,14 @@ def unaccented(texts: pl.Series) -> pl.Series:
 def loose_form(texts: pl.Series) -> pl.Series:
     """The same for texts that differ only in case, accents, spaces and punctuation.
 
-    Marks that carry meaning stay: a sign, a mark between two numbers, a grade's minus.
+    Marks that carry meaning stay: a sign, a mark between two numbers, a grade's minus or star.
     """
     marks = r"""[\s.,;:'"`´“”‘!_/()\-–—\x{200B}\x{FEFF}]+"""
     kept = unaccented(texts).str.strip_chars().str.replace_all("&", "and", literal=True)
     kept = kept.str.replace_all(r"([0-9])\.([0-9])|(?:^| )\.([0-9])", "$1·$2$3")
     kept = kept.str.replace_all(rf"([0-9]){marks}([0-9])", "$1~$2")
     kept = kept.str.replace_all(r"(?:^|[ (:,])-([0-9])|^(.{1,4})-$", "$2−$1")
-    return kept.str.replace_all(marks, "")
+    return kept.str.replace_all(marks, "").str.replace(r"(.{4}[^*])\*+$", "$1")
 
 
 def full_words(texts: pl.Series) -> pl.DataFrame:
