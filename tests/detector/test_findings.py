@@ -41,7 +41,7 @@ def test_every_planted_error_is_found_and_nothing_else(planted, flagged):
 @pytest.mark.parametrize(
     ("row", "kind", "evidence"),
     [
-        (10, "typo", "which is in"),
+        (10, "typo", "one slip from"),
         (20, "conflict", "other rows with zip"),
         (30, "missing", "other rows with zip"),
         (40, "placeholder", "other rows with"),

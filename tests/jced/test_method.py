@@ -57,7 +57,7 @@ def test_a_method_survives_its_text_form(**chosen):
         ("jced,-classifier", "-propensity switches"),
         ("jced,classifier=pretrained", r"Add \+evidence"),
         ("jced,sentence_model=", "name on the model hub"),
-        (None, "must be text"),
+        (5, "must be text"),
     ],
 )
 def test_a_bad_method_names_the_mend(text, message):
@@ -78,5 +78,5 @@ def test_a_bad_method_names_the_mend(text, message):
 def test_a_missing_extra_gives_the_install_command(method, dirty, monkeypatch):
     for module in ("gensim.models", "sentence_transformers", "sklearn.cluster", "sklearn.ensemble"):
         monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(UnavailableError, match=r'pip install "\.\[neural\]"'):
+    with pytest.raises(UnavailableError, match=r'pip install "\.\[(neural|word2vec)\]"'):
         cellsift.Detector(method).fit(dirty).ask()

@@ -17,11 +17,14 @@ from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.support.arrays import Ints
+from cellsift.support.hashing import padded
 from cellsift.support.wording import counted, listed, quote
 
 _LEAST_STRENGTH = 0.9
-_ROWS_OF_A_GROUP = 12
-"""However large a group is, its agreement counts for no more cases than this."""
+_GROUP_POWER = 0.9
+"""The rows of one group are not quite independent cases."""
+_STRAY_SHARE = 0.04
+"""Under this share of a group, a value may recur by chance."""
 _MISSPELT = 0.7
 _BLANK = 0.7
 """Scales the strength for an empty cell: people leave out what they would not get wrong."""
@@ -52,13 +55,18 @@ class Determines(RowRule):
         return {"keys": list(self.keys)}
 
     def violations(self, columns: Sequence[Column]) -> Iterator[Violation]:
-        """The rows that stand alone against the rest of their group."""
+        """The rows that stand all but alone against the rest of their group."""
         keys = tuple(each.at for each in self.key_columns)
         if keys not in (counted_by := columns[self.column.at].claims):
             return
         agreement, claims = counted_by[keys]
-        backing = agreement.rival_rows * (agreement.same == 0) * (agreement.blanks == 0)
-        rows = np.flatnonzero((backing >= np.maximum(0.8 * agreement.peers, 2))[claims])
+        alike = np.where(padded(agreement.filled), agreement.same, agreement.blanks)
+        backing = agreement.rival_rows / (alike + 1) ** 2
+        is_stray = alike <= _STRAY_SHARE * agreement.peers
+        is_stray &= agreement.rival_rows >= np.maximum(
+            0.8 * (agreement.peers + agreement.blanks), 2
+        )
+        rows = np.flatnonzero(is_stray[claims])
         if not len(rows):
             return
         claims = claims[rows]
@@ -130,7 +138,7 @@ def _tested(profile: TableProfile, rule: Determines) -> Determines:
     broken[filled], tested[filled] = dissents[codes], totals[codes] > 1
     exceptions, covered = find_exceptions(profile, broken, tested, [column.at])
     # A value that recurs against its group is no slip, and tells more against the rule.
-    against = np.minimum(sizes[dissents], 3) ** 2
+    against = np.where(sizes < _STRAY_SHARE * totals, sizes, np.minimum(sizes, 5) ** 2)[dissents]
     if column.content in WORDS and len(against):
         # A misspelling of its group's value bears the rule out.
         leaders = np.zeros(len(most), np.intp)
@@ -141,7 +149,7 @@ def _tested(profile: TableProfile, rule: Determines) -> Determines:
         )
         likeness = cpdist(own, usual, scorer=OSA.normalized_similarity, processor=str.lower)
         against = against[(likeness < _MISSPELT) | (sizes == most[owners])[dissents]]
-    strength = firmness(np.minimum(most[most > 1] - 1, _ROWS_OF_A_GROUP).sum(), against.sum())
+    strength = firmness(((most[most > 1] - 1) ** _GROUP_POWER).sum(), against.sum())
     rest = tested & ~covered
     support: dict[str, Any] = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
     return Determines(column, rule.key_columns, exceptions, float(strength), **support)

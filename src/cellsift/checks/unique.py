@@ -49,11 +49,14 @@ def find(profile: TableProfile) -> Iterator[Unique]:
         column = profile.columns[key.column]
         tested = column.rows_with(column.texts.lengths > 0)
         obeying = round(key.unique_share * tested)
-        strength = firmness(obeying, tested - obeying) * (1 if _is_id(column, key) else _NOT_AN_ID)
+        # A key to another table may be nearly unique too, so a repeat counts for more.
+        strength = firmness(obeying, 1.7 * (tested - obeying)) * (
+            1 if _is_id(column, key) else _NOT_AN_ID
+        )
         yield Unique(column, max(strength, 0.02), obeying=obeying, tested=tested)
 
 
 def _is_id(column: ColumnProfile, key: Key) -> bool:
-    """Codes that are named like ids or count upward."""
-    codes = (Content.ID, Content.CODE, Content.CHECKED_CODE, Content.COUNT)
-    return column.content in codes and key.looks_like_id
+    """Opaque ids, and codes that are named like ids or count upward."""
+    codes = (Content.CODE, Content.CHECKED_CODE, Content.COUNT)
+    return column.content is Content.ID or (column.content in codes and key.looks_like_id)

@@ -117,7 +117,7 @@ class PretrainedJudge:
             rows = rows if only is None else rows[rows == only]
             if not len(rows):
                 continue
-            blamed = _takes_the_blame(batch, at)
+            blamed = _takes_the_blame(batch, at, self.classifier.excess)
             for start in range(0, len(rows), _CASES_AT_ONCE):
                 some = rows[start : start + _CASES_AT_ONCE]
                 cases = build_cases(assessment, base_rates, at, some)
@@ -153,12 +153,14 @@ def _lone_facts(cases: Cases, wrong: Mask, corrected: Mask) -> Mask:
     return corrected & (cases.suspicions < 0.5) & (errors < _FEWEST_FOR_A_FAULT)
 
 
-def _takes_the_blame(batch: Batch, at: int) -> Mask:
-    """Not where a rule that it breaks reads another cell that looks more wrong than it."""
-    priors, headers = assess(batch).probabilities, batch.evidence.profile.headers
+def _takes_the_blame(batch: Batch, at: int, excess: Floats) -> Mask:
+    """Not where a rule that it breaks reads another cell that is wrong, and looks more so."""
+    logits, headers = assess(batch).logits, batch.evidence.profile.headers
     blamed, column = np.ones(batch.cells.height, np.bool_), batch.columns[at]
     for each in batch.violations[at]:
         rows = each.rows[each.strengths >= column.context["violation"][each.rows]]
         for other in map(headers.index, each.rule.keys):
-            blamed[rows[priors[other, rows] > np.maximum(priors[at, rows], 0.5)]] = False
+            is_wrong = logits[other, rows] > excess[other]
+            is_wrong |= batch.columns[other].some(rows)["violation"] >= 0.5
+            blamed[rows[is_wrong & (logits[other, rows] > logits[at, rows])]] = False
     return blamed
