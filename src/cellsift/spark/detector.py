@@ -41,9 +41,9 @@ class Detector(one_machine.Detector):
     seed: int
     _fitted: _Fitted | None = None
 
-    def fit(
+    def fit(  # type: ignore[override]
         self, frame: DataFrame, /, id_column: str | None = None, *, order_by: OrderBy = None
-    ) -> Self:  # type: ignore[override]
+    ) -> Self:
         """Learn from a sample, the only rows that reach the driver. Earlier labels are dropped.
 
         `order_by` names the column, or columns, that give the rows the order of a file's.
