@@ -45,3 +45,10 @@ def test_a_day_without_a_time_is_not_before_its_own_morning():
 def test_a_later_batch_with_its_columns_swapped_is_flagged():
     later = dict(zip(stays(), reversed(stays().values()), strict=True))
     assert len({row for row, _ in flags(orders, stays(), later)}) == 200
+
+
+def test_the_later_column_takes_the_blame_when_nothing_else_tells():
+    table = stays()
+    for row in (90, 130):
+        table["left"][row] = table["arrived"][row] - timedelta(5)
+    assert {(row, "left") for row in (90, 130)} <= flags(orders, table).keys()

@@ -11,10 +11,13 @@ from cellsift.profile.content import Content
 from cellsift.profile.sizes import holds_sizes, is_signed
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
+from cellsift.support.arrays import Floats
 from cellsift.support.wording import quote
+from cellsift.values.headers import is_headed
 from cellsift.values.sentinels import is_sentinel
 
-_APART_FROM_ZERO, _COUNT = Habit(0.85, 0.03), Habit(0.7, 0.006)
+_PLAIN, _COUNT = Habit(0.85, 0.03), Habit(0.7, 0.006)
+_RETURNABLE = "quantity|qty|units|stock"
 _MEASURE = Habit(0.45, 0.006)
 """It may be money under a header that does not say so."""
 
@@ -35,14 +38,23 @@ class NotNegative(ValueRule):
         own = self.column.row_numbers
         usual = np.sort(own[own >= 0])
         is_apart = usual[len(usual) // 100] > 0.3 * usual[len(usual) // 2]
+        is_plain = is_apart or self._mirrors(usual, -own[own < 0])
         habit = _COUNT if self.column.content is Content.COUNT else _MEASURE
-        strength = (_APART_FROM_ZERO if is_apart else habit).strength(self.obeying, breaking)
+        strength = (_PLAIN if is_plain else habit).strength(self.obeying, breaking)
         for at in negative[~is_sentinel(numbers[negative], plainly=True)].tolist():
             # Values that thin out towards zero pass it now and then, but only by a little.
             passed = int(np.diff(np.searchsorted(usual, [0, -numbers[at]], "right"))[0])
-            share = 1 if is_apart else passed / (passed + 10 * max(breaking, 1))
+            share = 1 if is_plain else passed / (passed + 10 * max(breaking, 1))
             reason = f"{quote(column.values[at])} is negative, unlike {self.support()}"
             yield Violation(at, strength * share, reason)
+
+    def _mirrors(self, usual: Floats, sizes: Floats) -> bool:
+        """Whether several negatives are as large as the others, and are no credits or returns."""
+        sizes, middle = sizes[~is_sentinel(-sizes)], np.median(usual)
+        is_like_a_ledger = usual[-1] > 30 * middle
+        if len(sizes) < 3 or is_like_a_ledger or is_headed(self.column.name, _RETURNABLE):
+            return False
+        return bool(np.median(sizes) > 0.5 * middle > 0)
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:

@@ -76,9 +76,11 @@ class Pair:
         """The chance that this column's cell is wrong in rows where the pair is.
 
         Both cells may be, as when they were swapped, so the two chances add up to more than 1.
+        On a tie the second column is the likelier, since it is the one filled in later.
         """
         own, other = (self._oddness(each, numbers, rows) for each in (column, self.other(column)))
-        return 1 / (1 + 0.6 * (other / own) ** 2)
+        is_likelier = own >= other if column is self.second else own > other
+        return np.maximum(1 / (1 + 0.6 * (other / own) ** 2), 0.8 * is_likelier)
 
     def _oddness(self, column: ColumnProfile, numbers: Numbers, rows: Ints) -> Floats:
         """How far a cell lies outside its usual range, alone or beside a third column.
