@@ -141,7 +141,7 @@ def test_ignore_takes_kinds_and_columns(smells_of):
     table = {"id": NUMBERS, "a": ["x", "X"] * 10, "b": ["y ", "y"] * 10}
     assert [smell["columns"] for smell in smells_of(table)] == [["a"], ["b"]]
     assert [smell["columns"] for smell in smells_of(table, ignore_kinds=["mixed_case"])] == [["b"]]
-    assert len(smells_of(table | {"mixed_case": ISO}, ignore=["mixed_case"], ignore_kinds=[])) == 2
+    assert len(smells_of(table | {"mixed_case": ISO}, ignore=["mixed_case"])) == 2
     # Without its id the rows would repeat, but they are still different rows.
     assert [smell["columns"] for smell in smells_of(table, ignore=["id", "b"])] == [["a"]]
 

@@ -27,7 +27,7 @@ def find_smells(
     *,
     model: str | Path | None = None,
     ignore: Collection[str] = (),
-    ignore_kinds: Collection[str] | None = None,
+    ignore_kinds: Collection[str] = (),
     profile: TableProfile | None = None,
 ) -> pl.DataFrame:
     """The table's smells in `SMELL_SCHEMA`, most serious first.
@@ -36,7 +36,7 @@ def find_smells(
     `ignore` holds names of columns. `profile` is this table's, if there is one already; its
     columns may be in any order.
     """
-    cells, ignore_kinds = table.cells, ignore if ignore_kinds is None else ignore_kinds
+    cells = table.cells
     if table.odd_rows:
         # A ragged row or a line of totals says nothing about a column's design.
         cells = cells.filter(~pl.int_range(pl.len()).is_in([odd.row for odd in table.odd_rows]))
