@@ -29,7 +29,14 @@ def check_page(table: Path) -> None:
 
     with Session(Detector().fit(table), LabelsFile("labels.jsonl")) as session:
         client = create_app(session, "token").test_client()
-        for path in ("", "static/main.js", "static/frame.css", "api/next"):
+        for path in (
+            "",
+            "static/main.js",
+            "static/frame.css",
+            "shared/text.js",
+            "api/next",
+            "api/problems",
+        ):
             assert client.get(f"/token/{path}").status_code == 200, path
 
 

@@ -3,10 +3,11 @@ import polars as pl
 import pytest
 
 from cellsift.smells.semantic import network
+from cellsift.weights import path_of
 
 
 def test_the_shipped_weights_are_small():
-    assert network.WEIGHTS.stat().st_size < 3_000_000
+    assert path_of("smells").stat().st_size < 3_000_000
 
 
 @pytest.mark.neural
@@ -27,7 +28,8 @@ def test_numpy_runs_the_network_that_torch_trained(tmp_path, monkeypatch):
     for member in trained:
         train(member, [batch], epochs=30)
     arrays = arrays_of(trained)
-    monkeypatch.setattr(network, "_weights", lambda: arrays)
+    monkeypatch.setattr(network, "load_weights", lambda _: arrays)
+    monkeypatch.setattr(network, "_members", network._members.__wrapped__)
 
     outputs = [[logits.detach() for logits in member(batch)] for member in trained]
     roles = np.mean([together.softmax(1) for _, together, _ in outputs], axis=0)

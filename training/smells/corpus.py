@@ -17,13 +17,12 @@ _LABEL = re.compile(r"[A-Za-z][A-Za-z ]{1,28}")
 
 
 def read_corpus(paths: Sequence[Path]) -> Corpus:
-    """The roles were labelled for the folder `corpus`: in any other, a part could pass for none."""
-    labelled = [path for path in paths if path.parent.name == "corpus"] or paths
+    """The tables must be those that the roles were labelled for: any other column is no part."""
     listed = tomllib.loads(Path(__file__).with_name("corpus_roles.toml").read_text("utf-8"))
     roles = {header: role for role, headers in listed.items() for header in headers.split("|")}
     tables = [
         [_specimen(series, roles) for series in pl.read_parquet(path).fill_null("")]
-        for path in sorted(labelled)
+        for path in sorted(paths)
     ]
     plain = list({c.header: c for table in tables for c in table if c.role == "other"}.values())
     categories, items, words = [], [], Counter[str]()

@@ -17,6 +17,12 @@ _VOCABULARY_SIZES = (22_000, 9_000, 7_000)
 _EMBEDDING = 16
 _HIDDEN = 128
 _SUMMARY = 24
+_PARTS = {
+    "column": ("input", "deep", "alone summary"),
+    "context": ("context", "together"),
+    "pair": ("pair", "link"),
+}
+"""The layers of each shipped network. Those named together stand side by side."""
 
 
 def vocabularies_of(examples: Sequence[Example]) -> list[np.ndarray]:
@@ -121,11 +127,16 @@ class Network(nn.Module):
 
 
 def arrays_of(networks: Sequence[Network]) -> dict[str, np.ndarray]:
-    """The weights as shipped: stacked, in half precision, and the embeddings in one byte each."""
-    layers = [network.layers.state_dict() for network in networks]
-    arrays = {
-        name: np.stack([own[name] for own in layers]).astype(np.float16) for name in layers[0]
-    }
+    """The weights as shipped: the layers in half precision, the embeddings in one byte each."""
+    arrays = {}
+    for at, network in enumerate(networks):
+        for part, layers in _PARTS.items():
+            for depth, names in enumerate(layers):
+                joined = [network.layers[name] for name in names.split()]
+                weights = torch.vstack([layer.weight for layer in joined]).T
+                biases = torch.hstack([layer.bias for layer in joined])
+                for name, tensor in (("weights", weights), ("biases", biases)):
+                    arrays[f"{part}{at}.{name}{depth}"] = tensor.detach().half().numpy()
     for at, bag in enumerate(BAGS):
         vectors = np.stack([network.embeddings[at].detach() for network in networks], axis=1)
         scale = np.abs(vectors).max() / 127

@@ -19,6 +19,11 @@ def sigmoid(logits: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
 def logit(probabilities: Floats) -> Floats:
     inside = np.clip(probabilities, 1e-5, 1 - 1e-5)
     return np.log(inside / (1 - inside))
