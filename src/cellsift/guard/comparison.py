@@ -64,7 +64,7 @@ class Comparison:
         return self._surge(found, statistics) or found
 
     def _surge(self, found: Sequence[Incident], statistics: Sequence[Statistic]) -> list[Incident]:
-        """It must show in the columns that passed, and then stands for the others' small faults."""
+        """It must be suspected in the columns that passed, and stands for the others' small faults."""
         others = [header for header in self.headers if header not in {x.column for x in found}]
         is_explained = {x.column for x in found} > {x.column for x in found if is_slight(x)}
         if is_explained or "wrong_cells" in self._memory.ignored_kinds:
@@ -74,7 +74,7 @@ class Comparison:
         before, now = (
             self._memory.flags(self.headers, x) for x in (self.reference.cells, self.sample)
         )
-        surge = surge_statistic(before, now, others, self.reference, self._batches)
+        surge = surge_statistic(before, now, self.reference, self._batches)
         return [*map(Incident.of, alarms([surge], self.timeline, _FOR_SURGES))]
 
     def would_pass_as(self, header: str, other: str) -> bool:

@@ -42,11 +42,11 @@ def is_slight(incident: Incident) -> bool:
 def surge_statistic(
     before: Mapping[str, Mask],
     now: Mapping[str, Mask],
-    headers: Sequence[str],
     reference: Reference,
     batches: int,
 ) -> Statistic:
     """`before` and `now` mark the wrong cells of the reference and of the batch, by column."""
+    headers = [*now]
     # So many are no slips but a change in the column, such as a new month, and it passed as one.
     shares = {h: now[h].mean() * (now[h].mean() < _FAULT_OF_A_COLUMN) for h in headers}
     by_row = np.mean([before[header] for header in headers], axis=0)
