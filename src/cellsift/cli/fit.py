@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("To cut a table, give both options, as in --by ordered --every week.")
     reading = _Reading(tables_among(args.sources), args)
     with warnings_as_notes(), showing_progress():
-        guard = Guard(**options.detector_options(args), rules=args.rule_set)
+        guard = Guard(**options.detector_options(args) | {"rules": args.rule_set})
         guard.fit(iter(reading), by=args.by, every=args.every)
         progress.report(f"Writing {args.output}")
         guard.save(args.output)

@@ -64,7 +64,7 @@ class Comparison:
         return self._surge(found, statistics) or found
 
     def _surge(self, found: Sequence[Incident], statistics: Sequence[Statistic]) -> list[Incident]:
-        """It must be suspected in the columns that passed, and stands for the others' small faults."""
+        """Once suspected in the columns that passed, it stands for the others' small faults."""
         others = [header for header in self.headers if header not in {x.column for x in found}]
         is_explained = {x.column for x in found} > {x.column for x in found if is_slight(x)}
         if is_explained or "wrong_cells" in self._memory.ignored_kinds:
