@@ -50,11 +50,12 @@ class NotNegative(ValueRule):
 
     def _mirrors(self, usual: Floats, sizes: Floats) -> bool:
         """Whether several negatives are as large as the others, and are no credits or returns."""
-        sizes, middle = sizes[~is_sentinel(-sizes)], np.median(usual)
-        is_like_a_ledger = usual[-1] > 30 * middle
-        if len(sizes) < 3 or is_like_a_ledger or is_headed(self.column.name, _RETURNABLE):
+        sizes, usual = sizes[~is_sentinel(-sizes)], usual[usual > 0]
+        if min(len(sizes), len(usual)) < 3 or is_headed(self.column.name, _RETURNABLE):
             return False
-        return bool(np.median(sizes) > 0.5 * middle > 0)
+        middle, high = np.quantile(usual, [0.5, 0.95])
+        is_like_a_ledger = high > 20 * middle
+        return bool(np.median(sizes) > 0.4 * middle and not is_like_a_ledger)
 
 
 def find(profile: TableProfile) -> Iterator[Rule]:
