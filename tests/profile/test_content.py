@@ -3,6 +3,7 @@ import string
 
 import polars as pl
 import pytest
+from stdnum import ean
 
 from cellsift.profile.column import ColumnProfile
 from cellsift.profile.content import Content
@@ -24,6 +25,11 @@ COLUMNS = [
     ("customer_id", [f"{at * at % 37}" for at in ROWS], Content.ID),
     ("x", [f"{RANDOM.getrandbits(128):032x}" for _ in ROWS], Content.ID),
     ("x", ["".join(RANDOM.choices(string.ascii_letters, k=6)) for _ in ROWS], Content.ID),
+    (
+        "ean",
+        [f"{at:012}{ean.calc_check_digit(f'{at:012}')}" for at in range(4007, 9999, 97)],
+        Content.CHECKED_CODE,
+    ),
     ("rating", ["AAA", "BBB-", "AA+"] * 20, Content.CODE),
     ("x", ["Under18Years", "Over65Years"] * 30, Content.CATEGORY),
     ("x", ["001", "017", "230"] * 20, Content.CODE),

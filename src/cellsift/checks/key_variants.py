@@ -19,7 +19,14 @@ from cellsift.support.wording import counted, quote
 from cellsift.values.variants import unaccented
 
 _HABIT = Habit(0.92, 0.12)
-_KEYS = STANDARDS | {Content.ID, Content.CODE, Content.COUNT, Content.EMAIL, Content.PHONE}
+_KEYS = STANDARDS | {
+    Content.CHECKED_CODE,
+    Content.ID,
+    Content.CODE,
+    Content.COUNT,
+    Content.EMAIL,
+    Content.PHONE,
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cellsift.values import standards
+from cellsift.values.check_digits import scheme_of
 from cellsift.values.contacts import ANY_POSTCODE, HOST
 from cellsift.values.headers import is_headed
 from cellsift.values.phones import has_phone_form
@@ -60,6 +61,7 @@ _HEADERS = {
     Content.LONGITUDE: "lon|lng|long|longitude|longitud|longitudine|l[aä]e?ngengrad",
     Content.ID: "id|ids|uuid|guid|key|pk|hash|objectid|fid|identifier|serial",
     Content.CODE: "code|cd|codigo|c[oó]d|codice|fips|sku|isbn|issn|ean|upc|gtin|ssn|naics|geoid",
+    Content.CHECKED_CODE: "isbn|e?issn|ean|upc|gtin|barcode|iban|isin|lei|cas|casrn|orcid|vat|card",
     Content.EMAIL: "e ?mail|mail|courriel|correo",
     Content.URL: "urls?|domains?|website|web|homepage|link",
     Content.PHONE: r"\w*phone|tel|tel[eé]fon[eo]?|t[eé]l[eé]phone|fax|mobile",
@@ -121,6 +123,9 @@ def content_of(column: "ColumnProfile") -> Content:
     spread = _Spread(column)
     if contact := _contact(spread):
         return contact
+    # Trying every scheme is slow, so only a header can ask for it.
+    if spread.is_headed(Content.CHECKED_CODE) and scheme_of(column.values.filter(column.is_real)):
+        return Content.CHECKED_CODE
     if column.date_style:
         return Content.DATE
     numbers = column.numbers[spread.places]
