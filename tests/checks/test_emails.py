@@ -1,6 +1,7 @@
 import pytest
 
 from cellsift.checks import emails
+from tests.checks.flagging import rules
 from tests.checks.places import added, later
 
 ADDRESSES = [f"user{row}@example.com" for row in range(50)]
@@ -36,3 +37,8 @@ def test_a_later_batch_is_flagged_though_the_faults_fill_it():
 )
 def test_what_only_looks_like_a_fault_is_left(value):
     assert added(emails, [value], ADDRESSES) == {}
+
+
+def test_the_rule_gives_its_support():
+    (rule,) = rules(emails, {"email": [*ADDRESSES, "ann@", ""]})
+    assert rule.support() == "50 of 51 rows"

@@ -1,6 +1,4 @@
-import pytest
-
-from cellsift.checks.habit import Habit, either
+from cellsift.checks.habit import Habit
 
 
 def test_a_firmer_habit_is_stronger_evidence():
@@ -16,7 +14,3 @@ def test_an_unbroken_habit_is_as_strong_as_its_first_exception():
 def test_a_plain_fault_is_wrong_in_a_third_of_a_column_but_not_in_all_of_it():
     habit = Habit(0.95, 0.6)
     assert habit.strength(0, 300) < 0.5 < habit.strength(200, 100)
-
-
-def test_independent_evidence_adds_up():
-    assert either(0.4, 0.4) == pytest.approx(0.64)

@@ -25,6 +25,17 @@ class FaultRule(ValueRule):
     def faults(self, values: pl.Series) -> Iterable[tuple[int, Fault | None]]:
         """The places of the values that may be at fault, each with its fault if it has one."""
 
+    @property
+    def share(self) -> float:
+        return self._valid_rows / max(self.column.real_rows, 1)
+
+    def support(self) -> str:
+        return f"{self._valid_rows:,} of {self.column.real_rows:,} rows"
+
+    @property
+    def _valid_rows(self) -> int:
+        return self.column.real_rows - int(self.column.counts[[at for at, _ in self._own]].sum())
+
     def violations(self, column: Column) -> Iterator[Violation]:
         for at, fault in self._own if column.is_reference else self._real_faults(column.values):
             if self._strength >= WEAKEST:

@@ -31,14 +31,6 @@ class Habit(NamedTuple):
         return float(self.certainty / (1 + (share / self.tolerance) ** _STEEPNESS))
 
 
-def either(*strengths: float) -> float:
-    """The strength of independent pieces of evidence against one cell."""
-    innocence = 1.0
-    for strength in strengths:
-        innocence *= 1 - strength
-    return 1 - innocence
-
-
 def evidence(counts: Ints) -> Floats:
     """What each distinct value adds to a habit or to its exceptions: its copies add ever less."""
     return np.sqrt(counts)
