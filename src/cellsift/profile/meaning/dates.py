@@ -43,7 +43,7 @@ def change_of_date(old: str, new: str, conventions: Conventions) -> ChangeOfForm
         olds = news = {moment: olds[moment] for moment in same}
     if not same:
         return None
-    moment, assumes, shows = same[0], set(), set()
+    moment, assumes, shows = same[0], set[str](), set[str]()
     for side, found in (("from", olds), ("to", news)):
         if len(found[moment]) == 1:
             (assumes if len(found) > 1 else shows).add(f"{side} {found[moment][0]}")
