@@ -24,6 +24,8 @@ _SEASONAL = 0.6
 """Some things, such as the sign of a temperature, turn with the season."""
 _LENGTH, _SIZE, _SPREADS, _HOURS, _SPAN = 0.035, 0.07, 0.12, 0.35, 0.15
 
+_CREEP = 0.004
+"""However close together its numbers lie, a column such as a counter may move by this share."""
 _QUANTILES = {
     0.5: ("median {}", 0.5, 4),
     0.9: ("90th percentile {}", 2.5, 0.5),
@@ -159,7 +161,7 @@ class ColumnSeries:
         spread = np.ptp(Quantile(0, unit, like).forward(np.array(like.quantiles[2:-2])))
         for level, (name, swings, weight) in _QUANTILES.items() if spread else ():
             values = self._each(lambda summary, level=level: summary.quantile(level))
-            scale, swing = Quantile(level, unit, like), swings * _SPREADS * spread
+            scale, swing = Quantile(level, unit, like), max(swings * _SPREADS * spread, _CREEP)
             yield Statistic(
                 "scale", self.column, name, values, readable, scale, swing, weight=weight
             )
