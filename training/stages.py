@@ -25,9 +25,9 @@ class Stage(NamedTuple):
 
 STAGES = {
     "words": Stage("training.detector.lexicon", "build"),
-    "prior": Stage("training.detector.networks", "build_prior"),
+    "prior": Stage("training.detector.networks", "build_prior", ("lexicon",)),
     "label_aware": Stage("training.detector.networks", "build_label_aware", ("prior",)),
-    "repair": Stage("training.repair", "build"),
+    "repair": Stage("training.repair", "build", ("label_aware",)),
     "smells": Stage("training.smells", "build"),
 }
 

@@ -16,7 +16,6 @@ from training.detector.episodes import Episode, episodes
 
 _PRIOR_CELLS = 650
 _LABEL_AWARE_CELLS = 260
-_UNLABELLED = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +97,12 @@ def _label(episode: Episode, rng: np.random.Generator) -> list[Samples]:
         interest = (truth / (truth.mean() + 0.01) * 0.5 + 0.3).ravel() + 10 * cases.suspicions**0.7
         interest += np.isin(cases.columns, [*judge.label_evidence.fits])
         interest[classifier.pool_cells(np.array(rows, np.intp))] = 0
+        if not budget:
+            interest[episode.systematic[cases.columns]] = 0
         cells, weights = _pick(interest, _LABEL_AWARE_CELLS, rng)
         features = np.zeros((len(cells), len(LABEL_AWARE_FEATURES)), np.float16)
         measured = judge.label_evidence.features(cases.take(cells), pipeline.peers)
         features[:, : len(measured)] = measured.T
-        if not budget:
-            weights *= _UNLABELLED
         parts.append(Samples(features, truth.ravel()[cells], weights * episode.weight))
     return parts
 
