@@ -19,7 +19,7 @@ from cellsift.support.hashing import Index, encode, hash_texts
 from cellsift.values.dates import learn_date_style
 from cellsift.values.lexicon import Spellings, load_lexicon
 from cellsift.values.number_style import NumberStyle
-from cellsift.values.numbers import to_number
+from cellsift.values.numbers import read_numbers
 from cellsift.values.texts import Texts
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -99,10 +99,7 @@ def test_dates_in_any_style(dates, style):
 def test_a_number_written_in_a_style_reads_back(cents, example):
     style = NumberStyle.of(pl.Series([example]))
     assert style.write(1234.5) == example
-    assert (
-        pl.select(to_number(pl.lit(style.write(cents / 100)), style.mark == ",")).item()
-        == cents / 100
-    )
+    assert read_numbers(pl.Series([style.write(cents / 100)]), style.mark == ",") == cents / 100
 
 
 @quick

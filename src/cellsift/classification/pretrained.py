@@ -92,17 +92,30 @@ class PretrainedClassifier:
         tempered = np.clip(examples.weights, 0.25, 4) ** 0.25
         weights = by_case(np.broadcast_to(tempered[:, None], examples.verdicts.shape))
         cases = Cases.join(parts)
+
+        def judge(is_known: Mask, inquirer: PretrainedJudge | None = None) -> PretrainedJudge:
+            known = np.flatnonzero(is_known)
+            labelled, wrong = cases.take(known), verdicts[known] == WRONG
+            evidence = LabelEvidence(labelled, wrong, weights[known], self._sample, peers)
+            return PretrainedJudge(
+                self, evidence, pool_cells[known[known < len(pool_cells)]], inquirer
+            )
+
+        whole = judge(verdicts != UNKNOWN)
         facts = _lone_facts(cases, verdicts == WRONG, by_case(examples.corrected))
-        known = np.flatnonzero((verdicts != UNKNOWN) & ~facts)
-        labelled, wrong = cases.take(known), verdicts[known] == WRONG
-        label_evidence = LabelEvidence(labelled, wrong, weights[known], self._sample, peers)
-        return PretrainedJudge(self, label_evidence, pool_cells[known[known < len(pool_cells)]])
+        return judge((verdicts != UNKNOWN) & ~facts, whole) if facts.any() else whole
 
 
 class PretrainedJudge:
     def __init__(
-        self, classifier: PretrainedClassifier, label_evidence: LabelEvidence, settled: Ints
+        self,
+        classifier: PretrainedClassifier,
+        label_evidence: LabelEvidence,
+        settled: Ints,
+        inquirer: "PretrainedJudge | None" = None,
     ) -> None:
+        """`inquirer` also knows the lone facts, and so asks whether they are part of a fault."""
+        self._inquirer = inquirer
         self.classifier, self.label_evidence, self._settled = classifier, label_evidence, settled
         self._overrides = Overrides(classifier.excess, label_evidence)
 
@@ -128,6 +141,8 @@ class PretrainedJudge:
         return probabilities.T
 
     def gains(self) -> Floats:
+        if self._inquirer:
+            return self._inquirer.gains()
         strata = self.classifier.strata
         cases, peers = strata.representatives, self.classifier.reference.peers
         return strata.gains(self._score(cases, peers, np.ones(len(cases), np.bool_)), self._settled)
@@ -147,8 +162,12 @@ def _lone_facts(cases: Cases, wrong: Mask, corrected: Mask) -> Mask:
 
     Each is a fact about its own row. If it is a change of form, the repairer passes that on.
     """
-    values = np.column_stack([cases.columns.astype(np.uint64), cases.traits[TRAIT["value"]]])
-    columns = np.unique(values[wrong], axis=0)[:, 0].astype(np.intp)
+    # A gap says nothing of its own, so each that was filled counts.
+    values = cases.traits[TRAIT["value"]] + np.arange(len(cases), dtype=np.uint64) * (
+        cases.feature("is_empty") > 0
+    )
+    pairs = np.column_stack([cases.columns.astype(np.uint64), values])
+    columns = np.unique(pairs[wrong], axis=0)[:, 0].astype(np.intp)
     errors = np.bincount(columns, minlength=cases.columns.max() + 1)[cases.columns]
     return corrected & (cases.suspicions < 0.5) & (errors < _FEWEST_FOR_A_FAULT)
 

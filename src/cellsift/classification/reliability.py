@@ -10,7 +10,8 @@ import numpy as np
 from cellsift.classification.cases import TRAIT, Cases
 from cellsift.representation.relations.agreement import Agreement
 from cellsift.support.arrays import Floats, Hashes, Mask, sums_by
-from cellsift.support.hashing import Index, padded
+from cellsift.support.hashing import Index, Totals, padded
+from cellsift.values.texts import Texts
 
 VOTE_FEATURES = (
     *("has_source", "vote", "wins_vote", "best_other_vote", "vote_margin"),
@@ -33,6 +34,8 @@ class Reliability:
     refuted: Hashes
     confirmed: Hashes
     """Claims that were labelled wrong, and right."""
+    shapes: Totals
+    """The reports in each shape."""
 
 
 class Vote:
@@ -43,6 +46,11 @@ class Vote:
         weights = reliability.accuracies[reliability.sources.find(agreement.entry_sources)] ** 2
         # Whole numbers add up the same in any order.
         votes = sums_by(agreement.entry_claims, np.rint(1e4 * weights) * agreement.entry_rows)
+        # A report in a shape that few have, such as a time with a note, is seldom the right one.
+        shapes = reliability.shapes
+        votes = np.rint(
+            votes * np.sqrt((shapes.of(_shapes(agreement)) + 1) / (shapes.sums.max() + 1))
+        )
         votes = votes * _allowed(agreement, reliability.refuted, reliability.confirmed)[0]
         self.shares = padded(votes / np.maximum(agreement.group_sums(votes), 1))
         self.rivals = padded(agreement.strongest_other(self.shares[:-1] * 1e4), -1)
@@ -78,7 +86,9 @@ def learn_reliability(
         overall = (hits.sum(axis=0) + 0.3) / (trials.sum(axis=0) + 0.5)
         accuracies = (hits + 0.7 * overall) / (trials + 0.7)
     return {
-        agreement.dependency.column: Reliability(sources, accuracy, panel.refuted, panel.confirmed)
+        agreement.dependency.column: Reliability(
+            sources, accuracy, panel.refuted, panel.confirmed, _shape_rows(agreement)
+        )
         for agreement, panel, accuracy in zip(agreements, panels, accuracies, strict=True)
     }
 
@@ -110,6 +120,16 @@ class _Panel:
         """The chance that each report is right, given the trust in its source."""
         odds = (np.bincount(self._claims, trust * self._rows) * self._allowed) ** 3
         return (odds / (np.bincount(self._groups, odds)[self._groups] + 1e-30))[self._claims]
+
+
+def _shapes(agreement: Agreement) -> Hashes:
+    return (
+        Texts(agreement.texts).shapes["shape"] if len(agreement.texts) else np.empty(0, np.uint64)
+    )
+
+
+def _shape_rows(agreement: Agreement) -> Totals:
+    return Totals(_shapes(agreement), (agreement.same[:-1] + 1) * agreement.filled)
 
 
 def _allowed(agreement: Agreement, refuted: Hashes, confirmed: Hashes) -> tuple[Mask, Floats]:

@@ -49,7 +49,8 @@ class _OfViolations:
         rule, reasons = self._rule, [each.reason for each in found]
         if self._is_own:
             return self.kind, reasons, rule.name, [each.cause for each in found]
-        return self.kind, reasons, rule_name(rule.kind, self._header, [rule.column.name]), ""
+        reason = f"{rule.sentence()} in {rule.support()}, but not in this one"
+        return self.kind, reason, rule_name(rule.kind, self._header, [rule.column.name]), ""
 
 
 class _OfSign:

@@ -170,12 +170,3 @@ def _read_dressed(series: pl.Series, decimal_comma: bool) -> Floats:
         if amount := read_amount(series[at], decimal_comma):
             numbers[at] = amount.number
     return numbers
-
-
-def to_number(text: pl.Expr, decimal_comma: bool = False) -> pl.Expr:
-    """`read_numbers` as an expression, with null for NaN."""
-    return text.map_batches(
-        lambda series: pl.Series(read_numbers(series, decimal_comma), nan_to_null=True),
-        pl.Float64,
-        is_elementwise=True,
-    )
