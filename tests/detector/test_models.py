@@ -46,7 +46,8 @@ def test_the_fitted_table_given_again_gets_the_same_probabilities(dirty):
 
 
 def test_a_format_1_model_opens_whole():
-    detector = cellsift.Detector.load(Path(__file__).parent / "format1.cellsift")
+    with pytest.warns(CellsiftWarning, match="made with cellsift 0.1.0"):
+        detector = cellsift.Detector.load(Path(__file__).parent / "format1.cellsift")
     right = frozenset(detector.table.cells.columns) - {"city"}
     assert detector.labels == {2: RowLabel(frozenset({"city"}), right, {"city": "Denver"})}
     assert (detector.threshold, detector.ignore, detector.skipped) == (0.6, ("outlier",), {4})

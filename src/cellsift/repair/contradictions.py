@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from cellsift.profile.column import ColumnProfile
+from cellsift.values.nulls import is_placeholder_text
 
 _FEWEST_ROWS, _MOST_ROWS = 3, 500
 _MOST_NOVELTY = 0.2
@@ -31,9 +32,13 @@ class Companions:
     def contradict(self, row: Sequence[str]) -> bool:
         """Whether the row has something else there, as Kansas is for Pittsburgh."""
         return any(
-            row[at] and row[at] not in usual and not _is_slip_for(row[at], usual)
+            row[at] not in usual and _says_something(row[at]) and not _is_slip_for(row[at], usual)
             for at, usual in self._usual.items()
         )
+
+
+def _says_something(text: str) -> bool:
+    return bool(text) and not is_placeholder_text(text)
 
 
 def _is_slip_for(text: str, usual: set[str]) -> bool:
