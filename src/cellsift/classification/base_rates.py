@@ -9,6 +9,8 @@ from cellsift.classification.prior import Assessment
 from cellsift.representation.signals import VALUE_FEATURES
 
 _MARKS = ("is_single", "is_empty", "slipped_word", "nearness", "lone_trigrams")
+_STRAYS = 2
+"""So few wrong cells make no table dirty, however small it is."""
 _LEVELS = ("expected", "likely", "sure", "sure_values")
 """The last counts a value once, since one fault in many rows says little of the other cells."""
 BASE_RATE_FEATURES = (
@@ -40,6 +42,7 @@ class BaseRates:
         everywhere = np.tile(shared, (width, 1)), means, np.tile(means.mean(axis=0), (width, 1))
         self.features = np.hstack([by_column, *everywhere]).astype(np.float32)
         """Columns by `BASE_RATE_FEATURES`."""
-        self.plainly_wrong = float(by_table[-2:].mean())
-        """The log of their share: midway between counting cells and counting values."""
+        wrong = np.sqrt(sure.sum() * sum(values))
+        self.plainly_wrong = float(max(wrong - _STRAYS, 0) / priors.size)
+        """Their share of the cells: midway between counting cells and counting values."""
         self.row_total = float(reference.row_totals.mean())

@@ -21,7 +21,7 @@ from cellsift.support.hashing import Index, padded
 _TYPICAL, _HABITUAL, _OUTVOTED = -2.0, -0.8, 0.8
 """Logits: the most for a column's median cell and for a habit, the least for a lost vote."""
 _HABIT, _HABIT_OF_BLANKS, _FEWEST_ROWS = 0.08, 0.03, 5
-_TIDY, _DIRTY, _DISCOUNT = 0.009, 0.018, 5.0
+_TIDY, _DIRTY, _DISCOUNT = 0.011, 0.02, 5.0
 """Shares of plainly wrong cells, and the log odds taken off in a tidy table."""
 _RULE_VARIANCE = 3.0
 """Of the shift in log odds that a rule may need in one table."""
@@ -36,7 +36,7 @@ def column_excess(reference: Assessment, base_rates: BaseRates) -> Floats:
         witnessed = column.context.get("conflict", 0) > 0.02
         logits = np.sort(np.where(witnessed, -np.inf, reference.logits[at]))
         excess[at] = max(logits[len(logits) // 2] - _TYPICAL, 0)
-    tidiness = np.interp(base_rates.plainly_wrong, np.log([_TIDY, _DIRTY]), [1, 0])
+    tidiness = np.interp(base_rates.plainly_wrong, [_TIDY, _DIRTY], [1, 0])
     return excess + np.float32(_DISCOUNT * tidiness)
 
 
