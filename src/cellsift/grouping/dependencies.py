@@ -95,10 +95,10 @@ class _Search:
         strength = ((left == right) & filled).sum(axis=0, dtype=np.int16) / trials
         if len(keys) == 1:
             self._agreement[keys[0]] = strength
-        doubt = 2 * np.sqrt((strength * (1 - strength) + 0.5 / trials) / trials)
+        margin = 2 * np.sqrt((strength * (1 - strength) + 0.5 / trials) / trials)
         room = np.maximum(1 - self._chance, 1e-3)
         lift = (strength - self._chance) / room
-        sure = (lift - doubt / room >= _LEAST_LIFT) & (trials >= 6)
+        sure = (lift - margin / room >= _LEAST_LIFT) & (trials >= 6)
         sure[list(keys)] = False
         return [
             Dependency(keys, int(column), strength[column], lift[column], coverage)

@@ -140,8 +140,8 @@ class Comparison:
         persistence = self.reference.persistence[str(statistic.column)]
         if isinstance(statistic.scale, Quantile) and statistic.scale.level == 0.5:
             # The median of a sample is steady, but it takes a few batches to show that it is one.
-            return replace(statistic, swing=statistic.swing * (1 + persistence), doubt=1)
-        return replace(statistic, doubt=persistence)
+            return replace(statistic, swing=statistic.swing * (1 + persistence), uncertainty=1)
+        return replace(statistic, uncertainty=2 * persistence)
 
     def _series(self, header: str) -> Series:
         return [*self.history.of_column(header), self.batch.columns[header]]

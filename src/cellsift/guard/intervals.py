@@ -44,7 +44,7 @@ class Statistic:
     example: str = ""
     keys: tuple[str, ...] = ()
     """The other columns that it reads."""
-    doubt: float = 0
+    uncertainty: float = 0
     """From 0 to 1, how much wider than `swing` to be while the history is short."""
 
 
@@ -117,7 +117,7 @@ def _margins(
     sampling = noise**2 * (1 + 1 / expected.batches)
     squares = max(float(errors @ errors) - len(errors) * sampling, 0)
     freedom = _PRIOR_BATCHES + len(errors)
-    assumed = statistic.swing * (1 + (0.2 + 1.2 * statistic.doubt) / (1 + len(errors)))
+    assumed = statistic.swing * (1 + (0.2 + 1.2 * statistic.uncertainty) / (1 + len(errors)))
     swing = sqrt((_PRIOR_BATCHES * assumed**2 + squares) / freedom)
     swing = max(swing, _LEAST_SWING * statistic.swing) * min(gap, 16) ** 0.25
     tail = chance / 2 if statistic.side == EITHER else chance

@@ -27,7 +27,7 @@ _FEW_ROWS = 4000
 
 
 def measure(agreements: Sequence[Agreement], columns: list[Column]) -> None:
-    """In a long batch, all but the alarms wait until some of a column's cells are in doubt."""
+    """In a long batch, all but the alarms wait until some of a column's cells are in against."""
     if not agreements:
         return
     found, height = _Conflicts(agreements, columns), len(columns[0].codes)
@@ -124,12 +124,12 @@ class _Conflicts:
                 for each in (distinct, agreement.rivals[distinct])
             )
             likeness[beaten] = cpdist(own, rival, scorer=OSA.normalized_similarity)[spread]
-        doubt, trust = np.zeros((2, len(rows)), np.float32)
+        against, trust = np.zeros((2, len(rows)), np.float32)
         for key in dependency.keys:
-            doubt += np.maximum(_total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0)
+            against += np.maximum(_total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0)
             trust += np.log1p(_total(_pick(self.supports, self.keyed[key], rows)))
             if key in self.judging:
-                doubt += _total(_pick(self.conflicts, self.judging[key], rows))
+                against += _total(_pick(self.conflicts, self.judging[key], rows))
                 trust += _total(_pick(self.supports, self.judging[key], rows))
         return {
             "log_peers": np.log1p(peers),
@@ -141,7 +141,7 @@ class _Conflicts:
             "conflict_lift": dependency.lift,
             "two_keys": len(dependency.keys) - 1,
             "rival_likeness": likeness,
-            "key_doubt": np.log1p(doubt),
+            "key_doubt": np.log1p(against),
             "key_trust": np.log1p(trust),
         }
 

@@ -53,14 +53,14 @@ class Words:
             places[unseen] = len(scores) + codes
             scores, near = np.vstack([scores, new_scores]), np.append(near, new_near)
             spelt = np.append(spelt, words.words())
-        doubt = scores[:, 2:5].sum(axis=1) + scores[:, :2].sum(axis=1) / 100
-        odd = np.flatnonzero(doubt.take(places) > 0)
+        oddness = scores[:, 2:5].sum(axis=1) + scores[:, :2].sum(axis=1) / 100
+        odd = np.flatnonzero(oddness.take(places) > 0)
         owners, places = owners[odd], places[odd]
         features = np.zeros((len(self.FEATURES), len(values.texts)), np.float32)
         for feature, score in zip(features, scores.T, strict=True):
             np.maximum.at(feature, owners, score.take(places))
         # The last write wins, so each value is left with its most doubtful word.
-        order = np.argsort(doubt.take(places), kind="stable")
+        order = np.argsort(oddness.take(places), kind="stable")
         worst = np.full(len(values.texts), -1)
         worst[owners[order]] = places[order]
         nearest = padded(near, -1)[worst]
