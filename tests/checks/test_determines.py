@@ -30,3 +30,9 @@ def test_a_key_that_has_two_values_in_many_rows_is_left_alone():
     split = (pl.col("district") == "D07") & (pl.int_range(600) % 3 == 0)
     table = addresses().with_columns(city=pl.when(split).then(pl.lit("Boston")).otherwise("city"))
     assert cellsift.scan(table).errors.is_empty()
+
+
+def test_a_flag_that_nearly_always_goes_with_a_key_may_differ():
+    table = addresses().select("district", open=pl.col("city").is_in(CITIES[:3]).cast(str))
+    table[9, "open"] = "true" if table[9, "open"] == "false" else "false"
+    assert cellsift.scan(table).errors.is_empty()

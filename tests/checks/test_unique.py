@@ -17,3 +17,11 @@ def test_an_amount_may_repeat():
     amounts = np.random.default_rng(0).uniform(10, 900, 300).round(2)
     amounts[20] = amounts[150]
     assert cellsift.scan(pl.DataFrame({"amount": amounts})).errors.is_empty()
+
+
+def test_the_lines_of_one_record_share_its_id():
+    ids = sorted(f"E{1000 + row}" for row in [*range(600), 40, 200, 310, 555])
+    table = pl.DataFrame(
+        {"employee_id": ids, "grade": np.random.default_rng(0).integers(1, 9, 604)}
+    )
+    assert cellsift.scan(table).errors.filter(kind="duplicate").is_empty()

@@ -51,7 +51,7 @@ def test_every_planted_error_is_found_and_nothing_else(planted, flagged):
         (80, "outlier", "never negative"),
         (90, "outlier", "times larger"),
         (100, "duplicate", "is in 2 rows"),
-        (110, "encoding", "wrong encoding"),
+        (110, "encoding", "other rows with zip"),
         (120, "format", "only in case"),
         (130, "format", "in another layout"),
     ],

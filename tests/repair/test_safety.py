@@ -95,6 +95,7 @@ def test_a_change_that_keeps_the_meaning_is_applied(bench, column, old, new, rew
         ("units", "Mg", "mg"),
         ("cities", "ໜ້າ\u200bຕໍ່", "ໜ້າຕໍ່"),
         ("cities", "ParaÃ•Â±aque", "ParaÕ±aque"),
+        ("cities", "Agata LÇª Battiati", "Agata LǪ Battiati"),
         ("services", "shop.compute", "Shop.Compute"),
         ("counts", "007", "7"),
         ("counts", "1.2E+11", "120000000000"),
@@ -274,3 +275,14 @@ def test_a_fact_about_one_row_stays_in_that_row(bench, column, old, new, others)
     rows = range(1, len(others) + 1)
     assert [table.fix(row) for row in rows] == [None] * len(others)
     assert not table.repairer.taught_faults(table.cells)[rows, 0].any()
+
+
+def test_a_name_in_running_text_is_not_respelt_unasked(bench):
+    story = "{} played for many years in the northern league, and later {} the youth team there."
+    stories = [story.format("Patrick", f"trained {at} of") for at in range(40)]
+    table = bench([story.format("Partick", "trained"), story.format("He", "tarined"), *stories])
+    found = [
+        table.repairer.suggest(table.suspects([row], proposed=text), table.cells)["safe"].item()
+        for row, text in enumerate(story.format(who, "trained") for who in ("Patrick", "He"))
+    ]
+    assert found == [False, True]

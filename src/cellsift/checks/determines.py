@@ -12,7 +12,7 @@ from cellsift.checks.exceptions import Exceptions, find_exceptions, firmness
 from cellsift.checks.rule import RowRule, Violation
 from cellsift.grouping.dependencies import Dependency
 from cellsift.profile.column import ColumnProfile
-from cellsift.profile.content import WORDS
+from cellsift.profile.content import NUMERIC, WORDS, Content
 from cellsift.profile.table import TableProfile
 from cellsift.representation.column import Column
 from cellsift.representation.relations.agreement import Agreement
@@ -26,6 +26,8 @@ _GROUP_POWER = 0.9
 _STRAY_SHARE = 0.04
 """Under this share of a group, a value may recur by chance."""
 _MISSPELT = 0.7
+_COINCIDENCE = 0.45
+"""Scales the strength of a dependency that is no look-up, leaving it as evidence."""
 _BLANK = 0.7
 """Scales the strength for an empty cell: people leave out what they would not get wrong."""
 
@@ -150,6 +152,15 @@ def _tested(profile: TableProfile, rule: Determines) -> Determines:
         likeness = cpdist(own, usual, scorer=OSA.normalized_similarity, processor=str.lower)
         against = against[(likeness < _MISSPELT) | (sizes == most[owners])[dissents]]
     strength = firmness(((most[most > 1] - 1) ** _GROUP_POWER).sum(), against.sum())
+    strength *= _like_a_lookup(rule, int(np.count_nonzero(most > 1)))
     rest = tested & ~covered
     support: dict[str, Any] = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
     return Determines(column, rule.key_columns, exceptions, float(strength), **support)
+
+
+def _like_a_lookup(rule: Determines, groups: int) -> float:
+    """A look-up has many keys that name things. Amounts and flags go together only as a rule."""
+    amounts = NUMERIC - {Content.YEAR}
+    is_by_amount = any(key.content in amounts and len(key.values) > 12 for key in rule.key_columns)
+    is_a_flag = np.count_nonzero(rule.column.is_real & (rule.column.counts > 2)) <= 2
+    return groups / (groups + 1.5) * (_COINCIDENCE if is_by_amount or is_a_flag else 1)

@@ -57,6 +57,13 @@ def find(profile: TableProfile) -> Iterator[Unique]:
 
 
 def _is_id(column: ColumnProfile, key: Key) -> bool:
-    """Opaque ids, and codes that are named like ids or count upward."""
+    """Opaque ids, though not colours or times, and codes named like ids or counting upward."""
     codes = (Content.CODE, Content.CHECKED_CODE, Content.COUNT)
-    return column.content is Content.ID or (column.content in codes and key.looks_like_id)
+    repeats = column.rows - len(column.values)
+    # Repeats that stand together are the lines of one record, as in a history.
+    if repeats > 2 and np.count_nonzero(np.diff(column.codes) == 0) > repeats / 2:
+        return False
+    is_opaque = (
+        column.content is Content.ID and column.share(column.values.str.contains("^#|:")) < 0.5
+    )
+    return is_opaque or (column.content in codes and key.looks_like_id)

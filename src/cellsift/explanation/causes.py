@@ -146,6 +146,7 @@ class Causes:
         is_near = cpdist(s.texts(s.at), new, scorer=OSA.normalized_similarity) >= 0.6
         is_near &= (s["value_rarity"] < -1) & (s["count"] < 0.02 * s.profile.rows + 2)
         tests = {
+            "encoding": s["is_garbled"] > 0,
             "missing": s["is_empty"] > 0,
             "placeholder": s["is_placeholder"] > 0,
             "typo": is_near & (s["has_digit"] == 0),

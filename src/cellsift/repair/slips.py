@@ -117,6 +117,8 @@ class Witnesses:
             return False
         is_slip = spelt.is_of_the_finger or self.is_often_mistyped(slip.meant)
         lists = spelt.mends_to_a_word and is_slip and self._lists_know_the_column
+        # In running text a capital marks a name, and no list has every name.
+        lists &= not (content is Content.PROSE and slip.written.istitle())
         return lists + key_agrees(case, text, self._usage) + self._is_frequent_neighbour(slip) >= 2
 
     def confirm_stray_letter(self, case: Case, text: str) -> bool:

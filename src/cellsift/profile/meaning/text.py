@@ -13,8 +13,9 @@ from cellsift.values.units import is_metric
 
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z]{4,7}|#\d{2,5}|#x[\da-fA-F]{2,4});")
 _MISDECODED = re.compile(re.sub(r"\\x\{(\w\w)\}", r"\\x\1", PERHAPS_MISDECODED))
-_STILL_GARBLED = re.compile(f"\ufffd|[a-zà-ÿ0-9][À-ÖØ-Þ]|{_MISDECODED.pattern}")
-"""Text that was misread twice may be undone only in part."""
+_RARE_LETTERS = "[\u0180-\u019f\u01a2-\u01ae\u01b1-\u0217\u021c-\u02af]"
+_STILL_GARBLED = re.compile(f"\ufffd|{_RARE_LETTERS}|[a-zà-ÿ0-9][À-ÖØ-Þ]|{_MISDECODED.pattern}")
+"""Text that was misread twice may be undone only in part, or by the wrong code page."""
 _JOINED = re.compile(r"^\S*\w[._/\\@=:]\w\S*$")
 """A path, a key or a unit such as `MB/month`."""
 _TYPEWRITTEN = str.maketrans("‘’´“”–—‐‑", "'''\"\"----")

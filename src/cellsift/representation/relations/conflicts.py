@@ -126,7 +126,9 @@ class _Conflicts:
             likeness[beaten] = cpdist(own, rival, scorer=OSA.normalized_similarity)[spread]
         against, trust = np.zeros((2, len(rows)), np.float32)
         for key in dependency.keys:
-            against += np.maximum(_total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0)
+            against += np.maximum(
+                _total(_pick(self.conflicts, self.keyed[key], rows)) - conflict, 0
+            )
             trust += np.log1p(_total(_pick(self.supports, self.keyed[key], rows)))
             if key in self.judging:
                 against += _total(_pick(self.conflicts, self.judging[key], rows))
