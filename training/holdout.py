@@ -1,7 +1,10 @@
-"""Keeps some corpus tables out of training, so that they can validate it."""
+"""Which corpus tables are trained on, and which are kept out to validate the training."""
 
 import zlib
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
 import polars as pl
 
@@ -26,6 +29,12 @@ def split(folder: str | Path) -> tuple[list[Path], list[Path]]:
     else:
         held_out = {path for each in families(paths) if _is_held_out(each) for path in each}
     return [path for path in paths if path not in held_out], sorted(held_out)
+
+
+def some_table(corpus: Sequence[Path], rng: Random) -> Path:
+    """A folder with four times the tables is drawn from twice as often."""
+    sizes = Counter(path.parent for path in corpus)
+    return rng.choices(corpus, [sizes[path.parent] ** -0.5 for path in corpus])[0]
 
 
 def families(paths: list[Path]) -> list[set[Path]]:

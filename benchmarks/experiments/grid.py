@@ -46,9 +46,6 @@ DEFAULT_ABLATION = {
     "with clustering": "default,clustering=patterns",
     "with DBSCAN": "default,clustering=dbscan",
     "with clustering and propensity weights": "default,clustering=patterns,+propensity",
-    "with Sentence Transformer": "default,+sentence",
-    "with Word2Vec": "default,+word2vec",
-    "reranked pairs for its sampling": "default,sampling=reranked_pair",
 }
 
 

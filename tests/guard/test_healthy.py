@@ -81,7 +81,7 @@ def test_dates_of_birth_need_not_advance():
 
 def test_a_season_seen_a_year_ago_passes():
     def month(at, rows):
-        dates = np.datetime64("2022-01") + np.full(rows, at)
+        dates = np.datetime64("2022-01") + np.full(rows, at, "m8[M]")
         return pl.DataFrame(
             {"sold": dates.astype("M8[D]") + np.arange(rows) % 28, "n": range(rows)}
         )

@@ -1,6 +1,5 @@
 """Training tables: clean ones from the corpus and from Faker, with errors injected."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import exp, log
@@ -15,6 +14,7 @@ from cellsift.method import Method
 from cellsift.pipeline import Pipeline
 from cellsift.support.arrays import Mask
 from training.business import business_table, reported_table
+from training.holdout import some_table
 
 EPISODES_PER_TABLE = 3
 _BY_HAND = (
@@ -101,12 +101,6 @@ def _some_kinds(rng: Random) -> dict[str, float]:
     return {kind: _ACCIDENTS[kind] ** 0.7 for kind in kinds}
 
 
-def _some_table(corpus: Sequence[Path], rng: Random) -> Path:
-    """A folder with four times the tables is drawn from twice as often."""
-    sizes = Counter(path.parent for path in corpus)
-    return rng.choices(corpus, [sizes[path.parent] ** -0.5 for path in corpus])[0]
-
-
 def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str]:
     size = rng.choices(((5, 100), (100, 400), (400, 2500), (2500, 20_000)), (12, 40, 46, 2))[0]
     rows, origin = int(_between(rng, *size)), rng.random()
@@ -114,7 +108,7 @@ def _clean_table(corpus: Sequence[Path], rng: Random) -> tuple[pl.DataFrame, str
         return reported_table(rng.getrandbits(31), max(rows, 200))[0], "reports"
     if origin < 0.25 or rows > 2500:
         return business_table(rng.getrandbits(31), rows), "business"
-    table = pl.read_parquet(_some_table(corpus, rng)).fill_null("")
+    table = pl.read_parquet(some_table(corpus, rng)).fill_null("")
     if table.height > rows and rng.random() < 0.6:
         table = table.slice(rng.randrange(table.height - rows), rows)
     elif table.height > rows:

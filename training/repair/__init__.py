@@ -7,18 +7,19 @@ from random import Random
 import numpy as np
 
 from cellsift.repair.ranking import RANKER
+from training.holdout import some_table
 from training.repair.examples import examples_from
 from training.repair.fitting import fit_ranker
 from training.repair.trials import corpus_tables, generated_tables, trials
 
-CORPUS_TABLES, GENERATED_TABLES = 220, 80
+CORPUS_TABLES, GENERATED_TABLES = 260, 80
 EPOCHS = 16
 
 
 def build(corpus: Sequence[Path], scale: float) -> dict[str, dict[str, np.ndarray]]:
     """The arrays of each weights file, by its name. `scale` multiplies the numbers of tables."""
     rng = Random(0)
-    paths = rng.sample(corpus, min(round(CORPUS_TABLES * scale), len(corpus)))
+    paths = [some_table(corpus, rng) for _ in range(round(CORPUS_TABLES * scale))]
     generated = generated_tables(max(round(GENERATED_TABLES * scale), 1), rng)
     examples = examples_from(trials([*corpus_tables(paths, rng), *generated], rng))
     return {RANKER: fit_ranker(examples, EPOCHS).arrays()}

@@ -56,7 +56,7 @@ def trials(tables: Iterable[pl.DataFrame], rng: Random) -> Iterator[Trial]:
         kinds |= {kind: 5 * KINDS[kind] for kind in rng.choice(EMPHASES)}
         # Its accents are made up, so no repair of it equals the clean text.
         del kinds["encoding"]
-        rate = rng.choice((0.01, 0.03, 0.06, 0.15))
+        rate = rng.choice((0.03, 0.08, 0.15, 0.25))
         injection = Injector(read_table(table).cells).inject(rate, kinds, rng.getrandbits(32))
         dirty, clean = injection.dirty, injection.clean
         detector = Detector().fit(dirty)

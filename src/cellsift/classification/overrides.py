@@ -45,7 +45,9 @@ class Overrides:
 
     def __init__(self, excess: Floats, labels: LabelEvidence) -> None:
         labelled, wrong = labels.labelled, labels.wrong
-        self._faults = np.bincount(labelled.columns[wrong], minlength=len(excess))
+        # A right report that most sources contradict shows them to be wrong.
+        refutes = (labelled.traits[TRAIT["source"]] != 0) & (labelled.feature("conflict") > 0)
+        self._faults = np.bincount(labelled.columns[wrong | refutes], minlength=len(excess))
         self._excess = excess * (self._faults == 0)
         self._condemned = Index(np.unique(labelled.traits[TRAIT["value"], wrong]))
         rules, strengths = labelled.traits[TRAIT["rule"]], labelled.feature("violation")

@@ -120,6 +120,14 @@ def _assigned(column: Any, rows: pl.Series, values: pl.Series) -> Any:
         import pandas as pd
 
         if isinstance(column.dtype, pd.ArrowDtype):
+            if hasattr(column.dtype.pyarrow_dtype, "index_type"):
+                # Older releases of pandas cannot assign into a dictionary.
+                decoded = column.astype(pd.ArrowDtype(column.dtype.pyarrow_dtype.value_type))
+                whole = (
+                    _assigned(decoded, rows, values).astype(column.dtype).array.__arrow_array__()
+                )
+                coded = pd.arrays.ArrowExtensionArray(whole.cast(column.dtype.pyarrow_dtype))
+                return pd.Series(coded, column.index, name=column.name)
             # Older releases of PyArrow build some types only by a cast.
             arrow = values.to_arrow().cast(column.dtype.pyarrow_dtype)
             items = pd.arrays.ArrowExtensionArray(arrow)

@@ -22,7 +22,10 @@ Reading = Literal["date", "number", "text"]
 _QUOTED = re.compile(r"""'[^'\\]*'|"[^"\\]*["]""")
 _QUERY = re.compile(r"(?i)\bselect\b|\(\s*(from|with|values|table)\b")
 _FILE_READER = re.compile(r"(?i)read_(csv|ipc|json|parquet)")
-_WINDOW = re.compile(r"(?i)\)\s*over\b")
+_OTHER_ROWS = re.compile(
+    r"(?i)\)\s*over\b|\b(array_agg|avg|corr|count|covar\w*|first|last|max|median|min|quantile\w*"
+    r"|stddev\w*|sum|variance|var_\w+)\s*\("
+)
 _COMMENT = re.compile(r"--|/\*|;")
 _NAME = r'("[^"]+"|\w+)'
 _DIFFERENCE = re.compile(
@@ -59,7 +62,7 @@ class Expression(StatedRule):
                 "'holds' names no column. Put a name with spaces in double quotes; single ones "
                 "are for text."
             )
-        if _WINDOW.search(bare):
+        if _OTHER_ROWS.search(bare):
             raise UsageError("'holds' looks at other rows, but must judge each row alone.")
         return {"holds": holds}
 
