@@ -44,7 +44,7 @@ def test_labels_reach_the_executors_and_the_saved_model(fit, frame, dirty, tmp_p
     sampled = {detector.id_of(row) for row in range(SAMPLED)}
     lost = [n for n in (dirty["status"] == "lost").arg_true() if n not in sampled][:2]
     for n in lost:
-        detector.label(detector.row_of(n), corrections={"status": "missing"})
+        detector.label(detector.row_of(n), errors=["status"])
     assert detector.row_of(str(lost[0])) == SAMPLED and detector.id_of(SAMPLED + 1) == lost[1]
     assert len(detector.labels) == 3
     with pytest.raises(UsageError, match="No row has n 'x'"):
@@ -52,7 +52,7 @@ def test_labels_reach_the_executors_and_the_saved_model(fit, frame, dirty, tmp_p
 
     detector.threshold = 0.05
     found = pl.DataFrame(detector.detect(partitions=2).toArrow()).sort("n", "column")
-    assert "missing" in found.filter(value="lost")["suggestion"]
+    assert found.filter(value="lost")["reason"].str.contains("labelled").sum() > len(lost)
     detector.save(model := tmp_path / "orders.cellsift")
     expected = cellsift.Detector.load(model).detect(dirty).errors.drop("source_row")
     assert found.rows() == expected.sort("row", "column").rows()
