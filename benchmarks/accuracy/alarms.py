@@ -1,6 +1,6 @@
 """The share of cells flagged, with no labels, in tables that had no errors put in.
 
-It takes a folder's own CSV files, and the clean.csv of each of its subfolders.
+It takes a folder's own CSV and Parquet files, and the clean.csv of each of its subfolders.
 """
 
 from pathlib import Path
@@ -17,9 +17,11 @@ SEEDS = 1
 def measure(folders: list[Path], seeds: int, method: str) -> None:
     print_header("table", "cells flagged", "most flagged column")
     for folder in folders:
-        paths = sorted([*folder.glob("*.csv"), *folder.glob("*/clean.csv")])
+        paths = sorted(
+            [*folder.glob("*.csv"), *folder.glob("*.parquet"), *folder.glob("*/clean.csv")]
+        )
         if not paths:
-            raise SystemExit(f"{folder} holds no CSV files.")
+            raise SystemExit(f"{folder} holds no tables.")
         shares = []
         for path in paths:
             detectors = [

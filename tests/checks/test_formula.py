@@ -33,3 +33,12 @@ def test_a_group_with_a_formula_of_its_own_is_left_alone_and_the_rest_still_chec
     row = table["channel"].index_of("web")
     table[row, "total"] += 40
     assert cellsift.scan(table).errors.select("row", "column").rows() == [(row, "total")]
+
+
+def test_a_column_too_small_to_matter_is_no_operand():
+    table = lines().select("quantity", "price", total=pl.col("quantity") + pl.col("price"))
+    rate = np.random.default_rng(1).uniform(0.3, 0.45, 300).round(3)
+    table = table.with_columns(rate=rate, total=pl.col("total") + (pl.int_range(300) % 70 == 0))
+    rules = cellsift.Detector().fit(table).model.pipeline.rules
+    formulas = [rule.sentence() for rule in rules if rule.kind == "formula"]
+    assert formulas and not any("rate" in each for each in formulas)

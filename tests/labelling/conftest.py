@@ -142,7 +142,6 @@ def start_label():
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
-        processes.append(process)
         lines = queue.Queue()
 
         def collect():
@@ -156,10 +155,13 @@ def start_label():
                     return line.strip()
             pytest.fail(f"The command ended without printing {text!r}.")
 
-        threading.Thread(target=collect, daemon=True).start()
+        reader = threading.Thread(target=collect, daemon=True)
+        reader.start()
+        processes.append((process, reader))
         return process, wait_for
 
     yield start
-    for process in processes:
-        process.kill()
-        process.wait()
+    for process, reader in processes:
+        with process:
+            process.kill()
+            reader.join()

@@ -28,7 +28,7 @@ _STRAY_SHARE = 0.04
 _MISSPELT = 0.7
 _COINCIDENCE = 0.45
 """Scales the strength of a dependency that is no look-up, leaving it as evidence."""
-_BLANK = 0.7
+_BLANK = 0.8
 """Scales the strength for an empty cell: people leave out what they would not get wrong."""
 
 

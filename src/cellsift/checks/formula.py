@@ -122,6 +122,7 @@ def find(profile: TableProfile) -> list[Formula]:
                 obeys.sum() >= _LEAST_SHARE * tested.sum()
                 and telling.sum() >= max(8, 0.1 * tested.sum())
                 and by_luck.sum() < 0.5 * obeys.sum()
+                and _needs_each(form, numbers[operands], actual, decimals[target], obeys)
             ):
                 # Rows of zeros obey any formula.
                 tested &= ~obeys | (actual != 0)
@@ -141,6 +142,18 @@ def find(profile: TableProfile) -> list[Formula]:
             support = {"obeying": int((rest & ~broken).sum()), "tested": int(rest.sum())}
             kept.append(replace(formula, exceptions=exceptions, **support))
     return kept
+
+
+def _needs_each(
+    form: Form, operands: Floats, actual: Floats, decimals: int | None, obeys: Mask
+) -> bool:
+    """An operand that another row's would replace, being tiny or steady, is there by chance."""
+    for at in range(len(operands)):
+        moved = operands.copy()
+        moved[at] = np.roll(moved[at], len(actual) // 2 + 1)
+        if (obeys & _agrees(form.compute(*moved), actual, decimals)).sum() > 0.9 * obeys.sum():
+            return False
+    return True
 
 
 def _demerit(formula: Formula) -> float:

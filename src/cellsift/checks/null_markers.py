@@ -20,7 +20,7 @@ _MARKERS = ["", *_OF_PROGRAMS, *_OF_PEOPLE]
 _CODED = STANDARDS | {Content.CODE, Content.ID, Content.NAME}
 _AMONG_GAPS = {True: Habit(0.9, 0.3), False: Habit(0.75, 0.03)}
 _AMONG_VALUES = {True: Habit(0.7, 0.03), False: Habit(0.4, 0.01)}
-"""By whether a program wrote it."""
+"""By whether a program wrote it or, among values, whether they are numbers or dates."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,8 @@ class NullMarkers(ValueRule):
             if not text or is_a_code or is_a_name or text in self.table_markers:
                 continue
             by_program = text.lower() in _OF_PROGRAMS
-            strength = _AMONG_VALUES[by_program].strength(self.column.real_rows, rows)
+            is_foreign = by_program or self.column.content in NUMERIC
+            strength = _AMONG_VALUES[is_foreign].strength(self.column.real_rows, rows)
             reason, expected = f"{quote(value)} stands for a missing value", None
             if usual is not None and usual != value:
                 strength = max(strength, _AMONG_GAPS[by_program].strength(own[usual], rows))
