@@ -83,7 +83,10 @@ def test_a_season_seen_a_year_ago_passes():
     def month(at, rows):
         dates = np.datetime64("2022-01") + np.full(rows, at, "m8[M]")
         return pl.DataFrame(
-            {"sold": dates.astype("M8[D]") + np.arange(rows) % 28, "n": range(rows)}
+            {
+                "sold": dates.astype("M8[D]") + (np.arange(rows) % 28).astype("m8[D]"),
+                "n": range(rows),
+            }
         )
 
     sizes = [3000 if at % 12 == 11 else 1000 + 7 * (at % 5) for at in range(23)]
