@@ -44,8 +44,7 @@ class Inspector:
 
     @property
     def explainer(self) -> Explainer:
-        headers = self.layout.headers
-        return Explainer(self.judge, self.repairer, headers, self.scope, self.has_corrections)
+        return Explainer(self.judge, self.repairer, self.scope, self.has_corrections)
 
     def probabilities(self, batch: Batch, start: int = 0) -> Floats:
         """Rows by columns, for a batch that begins at row `start` of its table."""

@@ -1,6 +1,5 @@
 """Give each flagged cell its kind, reason and suggestion, all from one cause."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -33,7 +32,6 @@ _SUSPECT_SCHEMA = pl.Schema(
 class Explainer:
     judge: Judge
     repairer: "Repairer"
-    headers: Sequence[str]
     scope: str
     has_corrections: bool
 
